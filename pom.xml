@@ -26,7 +26,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <hadoop.version>3.5.0</hadoop.version>
     <antlr.version>4.13.2</antlr.version>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF -Xep:JavaLocalDateTimeGetNano:OFF -Xep:InlineFormatString:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:KnownInitializers=org.apache.hadoop.mapreduce.Mapper.setup,org.apache.hadoop.mapreduce.Reducer.setup</nullaway>
     <test.jvm>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+EnableDynamicAgentLoading -Xshare:off</test.jvm>
   </properties>

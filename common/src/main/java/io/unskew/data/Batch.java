@@ -1,0 +1,55 @@
+package io.unskew.data;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Some rows, column by column. It never changes, but it may pin a large buffer: copy what is kept for long. */
+public record Batch(List<Column> columns, int rows) {
+    /** The size that producers aim for. Consumers take any size. */
+    public static final int ROWS = 2048;
+    /** Producers end a batch of wide rows early, near this many bytes. */
+    public static final int BYTES = 1 << 20;
+
+    public Column column(int index) {
+        return columns.get(index);
+    }
+
+    public Batch gather(int[] picked, int count) {
+        List<Column> gathered = new ArrayList<>(columns.size());
+        for (Column column : columns) {
+            gathered.add(column.gather(picked, count));
+        }
+        return new Batch(gathered, count);
+    }
+
+    /** Like {@link #gather} for rows in rising order, and free when they are all of the rows. */
+    public Batch keep(int[] picked, int count) {
+        return count == rows ? this : gather(picked, count);
+    }
+
+    public Batch slice(int from, int to) {
+        return from == 0
+                ? new Batch(columns, to)
+                : gather(IntStream.range(from, to).toArray(), to - from);
+    }
+
+    public Batch select(List<Integer> indexes) {
+        List<Column> selected = new ArrayList<>(indexes.size());
+        for (int index : indexes) {
+            selected.add(columns.get(index));
+        }
+        return new Batch(selected, rows);
+    }
+
+    public Batch columns(int from, int to) {
+        return new Batch(columns.subList(from, to), rows);
+    }
+
+    /** Returns these columns, then the other's. */
+    public Batch beside(Batch other) {
+        List<Column> both = new ArrayList<>(columns);
+        both.addAll(other.columns);
+        return new Batch(both, rows);
+    }
+}
