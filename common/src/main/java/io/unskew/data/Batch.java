@@ -11,6 +11,30 @@ public record Batch(List<Column> columns, int rows) {
     /** Producers end a batch of wide rows early, near this many bytes. */
     public static final int BYTES = 1 << 20;
 
+    /** Returns how many rows make a batch when none is wider than this. */
+    public static int rowsOfWidth(long widest) {
+        return Math.clamp(4L * BYTES / Math.max(1, widest), 1, ROWS);
+    }
+
+    /** Returns the most bytes of text and binary that any row has. */
+    public int widest() {
+        int[] widths = new int[rows];
+        for (Column column : columns) {
+            if (column instanceof BytesColumn bytes) {
+                bytes.addLengths(widths, rows);
+            }
+        }
+        int widest = 0;
+        for (int width : widths) {
+            widest = Math.max(widest, width);
+        }
+        return widest;
+    }
+
+    public static Batch allNull(List<Type> types, int rows) {
+        return new Batch(types.stream().map(type -> Column.allNull(type, rows)).toList(), rows);
+    }
+
     public Column column(int index) {
         return columns.get(index);
     }

@@ -17,6 +17,19 @@ public final class Bytes {
         return (long) LONGS.get(bytes, at);
     }
 
+    /** Returns the bytes from {@code at} to {@code end}, at most eight, with zeros above them. */
+    public static long getUpTo(byte[] bytes, int at, int end) {
+        if (at <= bytes.length - Long.BYTES) {
+            int half = (end - at) * (Byte.SIZE / 2);
+            return getLong(bytes, at) & ~(-1L << half << half);
+        }
+        long word = 0;
+        for (int last = end - 1; last >= at; last--) {
+            word = (word << Byte.SIZE) | (bytes[last] & 0xFF);
+        }
+        return word;
+    }
+
     public static void putLong(byte[] bytes, int at, long value) {
         LONGS.set(bytes, at, value);
     }

@@ -13,6 +13,22 @@ public record BytesColumn(byte[] data, int[] starts, int[] ends, boolean @Nullab
         return ends[row] - starts[row];
     }
 
+    /** Returns the total length of the first rows. */
+    public long bytes(int rows) {
+        long total = 0;
+        for (int row = 0; row < rows; row++) {
+            total += ends[row] - starts[row];
+        }
+        return total;
+    }
+
+    /** Adds each row's length to its sum. */
+    public void addLengths(int[] sums, int rows) {
+        for (int row = 0; row < rows; row++) {
+            sums[row] += ends[row] - starts[row];
+        }
+    }
+
     public String stringAt(int row) {
         return new String(data, starts[row], length(row), StandardCharsets.UTF_8);
     }

@@ -4,6 +4,7 @@ import io.unskew.data.Schema;
 import io.unskew.data.Sink;
 import java.io.IOException;
 import java.util.List;
+import java.util.OptionalLong;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 
@@ -33,6 +34,11 @@ public interface Format {
      * selects data columns only.
      */
     void read(Configuration conf, FileSlice slice, TableScan scan, BadRows badRows, Sink sink) throws IOException;
+
+    /** Tells how many rows a file has, from its footer or its first bytes. Asked only of files that are not FINE. */
+    default OptionalLong estimateRows(Configuration conf, DataFile file) throws IOException {
+        return OptionalLong.empty();
+    }
 
     /** The end of a written file's name, such as {@code .csv.gz}; may be empty. */
     String extension(Storage storage);
