@@ -26,6 +26,11 @@ public interface Format {
     /** Reads the columns off the files of an undeclared table, of which there is at least one. */
     Inspection inspect(Configuration conf, List<DataFile> files) throws IOException;
 
+    /** Returns the files' storage with what they show of it, such as a delimiter. A file that cannot be read is ignored. */
+    default Storage detect(Configuration conf, List<DataFile> files) {
+        return files.getFirst().storage();
+    }
+
     /** Decides without opening the file. */
     Splitting splitting(DataFile file);
 

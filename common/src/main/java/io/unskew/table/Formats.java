@@ -1,0 +1,25 @@
+package io.unskew.table;
+
+import io.unskew.data.UnskewException;
+import io.unskew.table.blocks.BlockFormat;
+import io.unskew.table.csv.CsvFormat;
+import io.unskew.table.rcfile.RcFileFormat;
+import io.unskew.table.sequence.SequenceFormat;
+import io.unskew.table.text.TextFormat;
+
+/** Finds the implementation of a format, and loads no other. */
+public final class Formats {
+    private Formats() {}
+
+    /** An instance serves one thread, and may remember what it learnt of the last file that it read. */
+    public static Format of(FormatKind kind) {
+        return switch (kind) {
+            case TEXT -> new TextFormat();
+            case CSV -> new CsvFormat();
+            case SEQUENCE -> new SequenceFormat();
+            case RCFILE -> new RcFileFormat();
+            case BLOCKS -> new BlockFormat();
+            default -> throw new UnskewException("this build has no reader for " + kind);
+        };
+    }
+}
