@@ -2,6 +2,7 @@ package io.unskew.commit;
 
 import io.unskew.data.UnskewException;
 import io.unskew.table.DataFile;
+import io.unskew.table.FileSystems;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,28 +42,26 @@ public final class Journal {
      */
     public static void requireWhole(Configuration conf, Path tableRoot) throws IOException {
         Volume volume = Volume.of(conf, tableRoot);
-        for (Path root : roots(volume, tableRoot)) {
-            await(Runs.in(volume, root));
-        }
+        stamp(volume, folderOf(volume, tableRoot));
     }
 
     /** Lists a table as it was between two swaps, which a check before the listing cannot ensure. */
     public static List<DataFile> listWhole(Configuration conf, Path tableRoot, Listing listing) throws IOException {
         Volume volume = Volume.of(conf, tableRoot);
-        List<Path> roots = roots(volume, tableRoot);
-        List<Long> before = stamp(volume, roots);
+        Path root = folderOf(volume, tableRoot);
+        List<Long> before = stamp(volume, root);
         List<DataFile> previous = null;
         for (int attempt = 0; attempt < MOST_LISTINGS; attempt++) {
             List<DataFile> files;
             try {
                 files = listing.list();
             } catch (FileNotFoundException e) {
-                if (stamp(volume, roots).equals(before)) {
+                if (stamp(volume, root).equals(before)) {
                     throw e;
                 }
                 files = null;
             }
-            List<Long> after = stamp(volume, roots);
+            List<Long> after = stamp(volume, root);
             // Arriving files change the stamp too. A swap shows itself by a file that has gone.
             if (files != null && (after.equals(before) || (previous != null && keepsAll(previous, files)))) {
                 return files;
@@ -79,35 +78,36 @@ public final class Journal {
         return previous.stream().allMatch(file -> present.contains(file.path()));
     }
 
-    /** Waits for open swaps, and returns times of which any later swap changes at least one. */
-    private static List<Long> stamp(Volume volume, List<Path> roots) throws IOException {
+    /**
+     * Waits for open swaps, and returns times that a later swap changes. A run may have its root in any folder above,
+     * but only those that partition folders lead to are watched closely, since the others change for many reasons.
+     */
+    private static List<Long> stamp(Volume volume, Path path) throws IOException {
         List<Long> times = new ArrayList<>();
-        for (Path root : roots) {
+        boolean close = true;
+        for (Path root = path; root != null; root = root.getParent()) {
             Runs runs = Runs.in(volume, root);
-            for (Runs.Run run : await(runs)) {
-                times.add(run.folder().getModificationTime());
+            FileStatus work = volume.status(runs.work());
+            FileStatus folder = close || work != null ? volume.status(root) : null;
+            // Anybody can make a work folder in a shared place such as /tmp, which must not stop readers below it.
+            if (work != null
+                    && folder != null
+                    && (close || !folder.getPermission().getStickyBit())) {
+                await(runs).forEach(run -> times.add(run.folder().getModificationTime()));
+                times.add(work.getModificationTime());
             }
-            for (Path folder : List.of(runs.work(), root)) {
-                FileStatus status = volume.status(folder);
-                times.add(status == null ? 0 : status.getModificationTime());
+            if (close && folder != null) {
+                times.add(folder.getModificationTime());
             }
+            close = close && (root.getName().contains("=") || root.getName().startsWith("HIVE_"));
         }
         return times;
     }
 
-    /** The folders whose swaps can reach the path: its own, and those above it as far as partition folders lead. */
-    private static List<Path> roots(Volume volume, Path path) throws IOException {
-        Path folder = volume.fs.makeQualified(path);
-        FileStatus status = volume.status(folder);
-        if (status != null && status.isFile()) {
-            folder = folder.getParent();
-        }
-        List<Path> roots = new ArrayList<>(List.of(folder));
-        while (folder.getName().contains("=") || folder.getName().startsWith("HIVE_DEFAULT_LIST_BUCKETING")) {
-            folder = folder.getParent();
-            roots.add(folder);
-        }
-        return roots;
+    private static Path folderOf(Volume volume, Path path) throws IOException {
+        Path qualified = volume.fs.makeQualified(path);
+        FileStatus status = volume.status(qualified);
+        return status != null && status.isFile() ? qualified.getParent() : qualified;
     }
 
     private static List<Runs.Run> await(Runs runs) throws IOException {
@@ -141,7 +141,7 @@ public final class Journal {
         if (!owner.equals(user)) {
             throw new UnskewException(
                     "%s was left half-swapped by a run of %s. Any Unskew command that %s runs on the table restores it."
-                            .formatted(runs.root(), owner, owner));
+                            .formatted(FileSystems.display(runs.root()), owner, owner));
         }
     }
 }

@@ -57,7 +57,7 @@ public final class Rewrite implements Closeable {
         Volume volume = Volume.of(conf, root);
         Runs runs = Runs.in(volume, volume.fs.makeQualified(root));
         runs.requireNoRival(Claim.of(Claim.Kind.MERGE, ""));
-        volume.removeIfEmpty(runs.work());
+        runs.sweep();
     }
 
     public static Rewrite begin(Configuration conf, Path root) throws IOException {

@@ -13,9 +13,8 @@ import org.apache.hadoop.fs.permission.FsPermission;
  * @param acl in the file system's own notation; empty if the mode says everything
  */
 public record Rights(String owner, String group, short mode, String acl) {
-    public static Rights of(Configuration conf, Path file) throws IOException {
-        Volume volume = Volume.of(conf, file);
-        return of(volume, volume.fs.getFileStatus(file));
+    public static Rights of(Configuration conf, FileStatus file) throws IOException {
+        return of(Volume.of(conf, file.getPath()), file);
     }
 
     static Rights of(Volume volume, FileStatus file) throws IOException {

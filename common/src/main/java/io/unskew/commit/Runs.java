@@ -1,6 +1,7 @@
 package io.unskew.commit;
 
 import io.unskew.data.UnskewException;
+import io.unskew.table.FileSystems;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -74,6 +75,14 @@ record Runs(Volume volume, Path root, Path work) {
         return living;
     }
 
+    /** Recovers dead runs, and removes the work folder unless a living one is in it. */
+    void sweep() throws IOException {
+        if (volume.exists(work)) {
+            recover();
+            volume.removeIfEmpty(work);
+        }
+    }
+
     /** Returns false if another run got there first. */
     boolean recover(Run dead) throws IOException {
         Path folder = dead.folder().getPath();
@@ -86,7 +95,8 @@ record Runs(Volume volume, Path root, Path work) {
             if (dead.swapping()) {
                 throw new UnskewException(
                         "%s was left half-swapped by a run of %s, and this run cannot restore it from %s: %s"
-                                .formatted(root, dead.folder().getOwner(), folder, e.getMessage()),
+                                .formatted(
+                                        FileSystems.display(root), dead.folder().getOwner(), folder, e.getMessage()),
                         e);
             }
             // Staged files that belong to another user harm nothing, and that user's next run removes them.
@@ -131,7 +141,8 @@ record Runs(Volume volume, Path root, Path work) {
         String way = volume.atomic || owner.isHere()
                 ? "Try again when it has ended."
                 : "If it is dead, see " + run.folder().getPath() + " and docs/output.md.";
-        return new UnskewException("another run (%s) is already %s %s. %s".formatted(where, doing, root, way));
+        return new UnskewException(
+                "another run (%s) is already %s %s. %s".formatted(where, doing, FileSystems.display(root), way));
     }
 
     static void pause() throws InterruptedIOException {

@@ -1,5 +1,6 @@
 package io.unskew.commit;
 
+import io.unskew.table.FileSystems;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -19,7 +20,6 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
-import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
@@ -51,11 +51,8 @@ sealed class Volume permits LocalVolume {
     }
 
     static Volume of(Configuration conf, Path path) throws IOException {
-        return switch (path.getFileSystem(conf)) {
-            case LocalFileSystem checksummed -> new LocalVolume(checksummed.getRawFileSystem());
-            case RawLocalFileSystem raw -> new LocalVolume(raw);
-            case FileSystem other -> new Volume(other, renamesAtomically(conf, path));
-        };
+        FileSystem fs = FileSystems.of(conf, path);
+        return fs instanceof RawLocalFileSystem ? new LocalVolume(fs) : new Volume(fs, renamesAtomically(conf, path));
     }
 
     /** Decides by the scheme alone, so that no connector is loaded. An unknown scheme counts as an object store. */
@@ -65,9 +62,8 @@ sealed class Volume permits LocalVolume {
                 || conf.getTrimmedStringCollection(ATOMIC_SCHEMES).contains(uri.getScheme());
     }
 
-    /** Unlike {@code new Path(folder, name)}, does not take a colon for the end of a scheme. */
     static Path below(Path folder, String relative) {
-        return relative.isEmpty() ? folder : new Path(folder, new Path(null, null, relative));
+        return relative.isEmpty() ? folder : FileSystems.child(folder, relative);
     }
 
     static String join(String folder, String name) {
