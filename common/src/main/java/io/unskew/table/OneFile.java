@@ -79,6 +79,10 @@ public final class OneFile implements Sink, Closeable {
         return name.endsWith(".csv") || name.endsWith(".tsv");
     }
 
+    public Path path() {
+        return target;
+    }
+
     /** How many cells, header included, got a leading apostrophe. */
     public long guardedCells() {
         return guardedCells;
