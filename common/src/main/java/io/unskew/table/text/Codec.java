@@ -16,9 +16,9 @@ import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.compress.DecompressorStream;
+import org.apache.hadoop.io.compress.zlib.BuiltInGzipDecompressor;
 import org.apache.hadoop.io.compress.zlib.BuiltInZlibInflater;
 
 /**
@@ -82,7 +82,7 @@ public enum Codec {
     public InputStream decompress(InputStream in) throws IOException {
         return switch (this) {
             case NONE -> in;
-            case GZIP -> Libraries.gzip(new BufferedInputStream(in, BUFFER));
+            case GZIP -> Libraries.gzip(in);
             case BZIP2 -> Libraries.bzip2(new BufferedInputStream(in, BUFFER));
             case SNAPPY, LZ4 -> BlockStreams.decompress(this, new BufferedInputStream(in));
             case ZSTD -> Libraries.zstd(in);
@@ -106,10 +106,7 @@ public enum Codec {
     private static final class Libraries {
         static InputStream gzip(InputStream in) throws IOException {
             // The JDK's stream takes a member whose header is cut off for the end of the file.
-            return GzipCompressorInputStream.builder()
-                    .setInputStream(in)
-                    .setDecompressConcatenated(true)
-                    .get();
+            return new DecompressorStream(in, new BuiltInGzipDecompressor(), BUFFER);
         }
 
         static InputStream bzip2(InputStream in) throws IOException {
