@@ -6,12 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.StandardCopyOption;
 import java.util.Collection;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** The local disk through NIO, which neither forks nor falls back to copying or to a recursive delete. */
 final class LocalVolume extends Volume {
     private static final int SET_GROUP_ID = 02000;
+    private static final int WITH_STICKY_BIT = 01777;
 
     LocalVolume(FileSystem raw) {
         super(raw, true);
@@ -33,6 +35,11 @@ final class LocalVolume extends Volume {
     @Override
     void makeFolders(Path folder) throws IOException {
         Files.createDirectories(local(folder));
+    }
+
+    @Override
+    int mode(FileStatus status) throws IOException {
+        return (int) Files.getAttribute(local(status.getPath()), "unix:mode") & WITH_STICKY_BIT;
     }
 
     /** Keeps the bit by which new files take the table's group. */

@@ -15,13 +15,13 @@ import java.util.zip.CRC32C;
  * @param machine equal for processes that see the same process ids
  * @param started tells the process from a later one with its id
  */
-record Owner(String machine, long pid, String started) {
+public record Owner(String machine, long pid, String started) {
     private static final java.nio.file.Path PROC = java.nio.file.Path.of("/proc/self");
     private static final boolean LINUX = Files.exists(PROC);
     /** The place of {@code starttime} among the fields that follow the command's name in {@code /proc/PID/stat}. */
     private static final int START_FIELD = 19;
 
-    static final Owner SELF = self();
+    public static final Owner SELF = self();
 
     private static Owner self() {
         try {
@@ -48,16 +48,16 @@ record Owner(String machine, long pid, String started) {
         return HexFormat.of().toHexDigits((int) crc.getValue());
     }
 
-    boolean isHere() {
+    public boolean isHere() {
         return machine.equals(SELF.machine);
     }
 
-    boolean isSelf() {
+    public boolean isSelf() {
         return isHere() && pid == SELF.pid && started.equals(SELF.started);
     }
 
     /** Answers only for an owner that {@link #isHere}. */
-    boolean isRunning() {
+    public boolean isRunning() {
         return startOf(pid).equals(Optional.of(started));
     }
 

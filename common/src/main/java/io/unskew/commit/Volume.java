@@ -112,6 +112,10 @@ sealed class Volume permits LocalVolume {
         }
     }
 
+    int mode(FileStatus status) throws IOException {
+        return status.getPermission().toShort();
+    }
+
     void setFolderMode(Path folder, int mode) throws IOException {
         if (atomic) {
             fs.setPermission(folder, new FsPermission((short) mode));
