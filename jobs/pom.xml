@@ -33,6 +33,23 @@
       <version>9.1.0</version>
     </dependency>
     <dependency>
+      <groupId>io.trino.hive</groupId>
+      <artifactId>hive-thrift</artifactId>
+      <version>3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.thrift</groupId>
+      <artifactId>libthrift</artifactId>
+      <version>0.25.0</version>
+      <exclusions>
+        <!-- Only its HTTP transport and its servlets need these. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.samskivert</groupId>
       <artifactId>jmustache</artifactId>
       <version>1.16</version>
