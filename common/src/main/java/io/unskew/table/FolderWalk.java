@@ -20,10 +20,16 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 
 /** Finds the data files of a file, folder or glob. Each level of folders is listed in parallel, and each folder once. */
 final class FolderWalk {
-    static final int MAX_DEPTH = 64;
+    /** Below the 40 links that Linux follows, so that a loop is refused before its folders stop being found. */
+    private static final int MAX_DEPTH = 32;
+
+    /** {@code hdfs dfs -put} writes to a name with this end until the file is whole. */
+    private static final String COPYING = "._COPYING_";
+
     private static final int THREADS = 16;
     /** Fewer folders than this are not worth starting threads for. */
     private static final int PARALLEL_FROM = 8;
@@ -61,6 +67,11 @@ final class FolderWalk {
                 }
                 if (status.isDirectory()) {
                     ForeignLayouts.refuseAround(system, status);
+                } else if (system instanceof RawLocalFileSystem local
+                        && !local.pathToFile(path).isFile()) {
+                    throw new UnskewException(
+                            FileSystems.display(path)
+                                    + " is a pipe or a device, and a job reads its input more than once. Save it to a file first");
                 }
                 return Optional.of(new Root(system, status, below));
             } catch (FileNotFoundException _) {
@@ -144,7 +155,7 @@ final class FolderWalk {
                 } else {
                     pruned = true;
                 }
-            } else if (depth + 1 >= patterns.size()) {
+            } else if (depth + 1 >= patterns.size() && !name.endsWith(COPYING)) {
                 files.add(found(entry, folder.names()));
             }
         }
@@ -210,8 +221,7 @@ final class FolderWalk {
         return name.chars().anyMatch(next -> "*?[{".indexOf(next) >= 0);
     }
 
-    /** {@code hdfs dfs -put} writes to a name that ends in {@code ._COPYING_} until the file is whole. */
     private static boolean isHidden(String name) {
-        return name.startsWith("_") || name.startsWith(".") || name.endsWith("._COPYING_");
+        return name.startsWith("_") || name.startsWith(".");
     }
 }

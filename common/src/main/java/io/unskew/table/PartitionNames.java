@@ -61,7 +61,10 @@ public final class PartitionNames {
     public static String folder(List<String> columns, List<? extends @Nullable String> values) {
         List<String> names = new ArrayList<>();
         for (int index = 0; index < values.size(); index++) {
-            names.add(escape(columns.get(index).toLowerCase(Locale.ROOT)) + "=" + escape(values.get(index)));
+            String key = escape(columns.get(index).toLowerCase(Locale.ROOT));
+            // A folder such as _c1=x would be hidden, and its rows lost.
+            String start = key.startsWith("_") ? "%5F" : key.startsWith(".") ? "%2E" : key.substring(0, 1);
+            names.add(start + key.substring(1) + "=" + escape(values.get(index)));
         }
         return String.join("/", names);
     }

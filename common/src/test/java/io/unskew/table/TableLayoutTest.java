@@ -7,6 +7,7 @@ import static io.unskew.table.TableFixture.CONF;
 import static io.unskew.table.TableFixture.FAIL;
 import static io.unskew.table.TableFixture.batch;
 import static io.unskew.table.TableFixture.columns;
+import static io.unskew.table.TableFixture.local;
 import static io.unskew.table.TableFixture.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,6 +19,7 @@ import io.unskew.data.Type;
 import io.unskew.expr.Expr;
 import io.unskew.expr.Functions;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -78,6 +80,23 @@ class TableLayoutTest {
         assertThat(rows(table))
                 .containsExactlyInAnyOrder("1|08:30|a/b=c%41", "2|08:30|a/b=c%41", "3|08:30|é +", "4|08:30|NULL");
         assertThat(tables.write(table, List.of("x"), rows.slice(0, 0))).isEmpty();
+    }
+
+    @Test
+    void aPartitionColumnThatStartsWithAnUnderscoreDoesNotHideItsFolder() throws IOException {
+        tables.file("t/" + PartitionNames.folder(List.of("_c1"), List.of("x")) + "/f", "1");
+
+        assertThat(rows(tables.inferred("t"))).containsExactly("1|x");
+        assertThat(tables.inferred("t").schema().names()).containsExactly("_c0", "_c1");
+    }
+
+    @Test
+    void aLinkThatLoopsIsRefused() throws IOException {
+        tables.file("t/f", "1");
+        java.nio.file.Path loop = Files.createSymbolicLink(local(tables.path("t/again")), local(tables.path("t")));
+
+        assertThatThrownBy(() -> tables.inferred("t")).hasMessageContaining("a link that loops");
+        Files.delete(loop);
     }
 
     @Test

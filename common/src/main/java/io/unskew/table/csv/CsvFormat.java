@@ -81,11 +81,15 @@ public final class CsvFormat implements Format {
 
     @Override
     public Storage detect(Configuration conf, List<DataFile> files) {
-        return Inference.withDelimiter(
+        Storage detected = Inference.withDelimiter(
                 conf, files, CsvLayout.usualSeparator(files.getFirst().path()), text -> {
                     CsvLayout layout = CsvLayout.of(text);
                     return layout.fieldCount() > 1 ? layout.separator() : "";
                 });
+        // An output takes its delimiter from here, and should not inherit a space after each comma.
+        return detected.option(Storage.DELIMITER).orElse("").endsWith(" ")
+                ? files.getFirst().storage()
+                : detected;
     }
 
     @Override

@@ -41,17 +41,30 @@ final class Bzip2Slice extends PieceStream {
         if (slice.end() == slice.file().length()) {
             requireTrailer(in, slice.end());
         }
-        return new Bzip2Slice(conf, in, slice);
+        try {
+            return new Bzip2Slice(conf, in, slice);
+        } catch (IndexOutOfBoundsException e) {
+            throw damaged(e);
+        }
     }
 
     @Override
     protected @Nullable ByteBuffer nextPiece() throws IOException {
         boolean ours = blocks.getPos() <= blocks.getAdjustedEnd() || lines.needAdditionalRecordAfterSplit();
-        if (!ours || lines.readLine(line, Limits.LINE_BYTES + 1, Limits.LINE_BYTES + 1) == 0) {
-            return null;
+        try {
+            if (!ours || lines.readLine(line, Limits.LINE_BYTES + 1, Limits.LINE_BYTES + 1) == 0) {
+                return null;
+            }
+        } catch (IndexOutOfBoundsException e) {
+            throw damaged(e);
         }
         line.append(LINE_END, 0, 1);
         return ByteBuffer.wrap(line.getBytes(), 0, line.getLength());
+    }
+
+    /** Hadoop's decoder trusts the tables in a block. */
+    private static IOException damaged(RuntimeException cause) {
+        return new IOException("a block is not bzip2 data", cause);
     }
 
     /** Reading by blocks would not notice a file that was cut between two. The end mark lies at any bit offset. */

@@ -122,7 +122,7 @@ public enum Codec {
         }
 
         static OutputStream zstd(OutputStream out) throws IOException {
-            return new ZstdOutputStreamNoFinalizer(out);
+            return new ZstdOutputStreamNoFinalizer(out).setChecksum(true);
         }
 
         static InputStream deflate(InputStream in) throws IOException {

@@ -16,8 +16,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 
 /**
  * Writes rows as delimited lines, straight into one reused buffer. Strings are copied and checked a word at a time, and
@@ -43,7 +41,7 @@ public final class LineWriter implements Sink {
     private static final String PRINTED = "0123456789+-.: EINafeilnrstuy";
 
     private final OutputStream out;
-    private final Schema columns;
+    private final Field[] columns;
     private final Style style;
     private final ValuePrinter[] printers;
     private final long delimiters;
@@ -58,7 +56,7 @@ public final class LineWriter implements Sink {
 
     public LineWriter(OutputStream out, Schema columns, Style style) {
         this.out = out;
-        this.columns = columns;
+        this.columns = columns.fields().toArray(Field[]::new);
         this.style = style;
         printers = columns.types().stream().map(ValuePrinter::of).toArray(ValuePrinter[]::new);
         delimiters = Words.repeat(style.delimiter()[0]);
@@ -78,8 +76,15 @@ public final class LineWriter implements Sink {
         this.footerLines = footerLines;
         if (headerLines > 0) {
             blankLines(headerLines - 1);
-            Batch names = Values.batch(Collections.nCopies(columns.size(), Type.STRING), List.of(columns.names()));
-            write(names.columns().toArray(Column[]::new), 1, true);
+            Field[] labels = Arrays.stream(columns)
+                    .map(column -> new Field(column.name(), Type.STRING))
+                    .toArray(Field[]::new);
+            writeRow(
+                    labels,
+                    Arrays.stream(labels)
+                            .map(label -> Values.repeat(label.type(), label.name(), 1))
+                            .toArray(Column[]::new),
+                    0);
         }
         return this;
     }
@@ -93,7 +98,12 @@ public final class LineWriter implements Sink {
                     ? printers[index].print(column, batch.rows())
                     : column;
         }
-        write(values, batch.rows(), false);
+        for (int row = 0; row < batch.rows(); row++) {
+            writeRow(columns, values, row);
+            if (used >= FLUSH_AT) {
+                flush();
+            }
+        }
     }
 
     @Override
@@ -107,16 +117,7 @@ public final class LineWriter implements Sink {
         }
     }
 
-    private void write(Column[] values, int rows, boolean names) {
-        for (int row = 0; row < rows; row++) {
-            writeRow(values, row, names);
-            if (used >= FLUSH_AT) {
-                flush();
-            }
-        }
-    }
-
-    private void writeRow(Column[] values, int row, boolean names) {
+    private void writeRow(Field[] fields, Column[] values, int row) {
         byte[] delimiter = style.delimiter();
         int at = used;
         makeRoom(at, 0);
@@ -130,12 +131,7 @@ public final class LineWriter implements Sink {
                 case BytesColumn bytes ->
                     bytes.isNull(row)
                             ? put(style.nullText(), at)
-                            : text(
-                                    names ? new Field(columns.field(index).name(), Type.STRING) : columns.field(index),
-                                    bytes.data(),
-                                    bytes.starts()[row],
-                                    bytes.ends()[row],
-                                    at);
+                            : text(fields[index], bytes.data(), bytes.starts()[row], bytes.ends()[row], at);
                 case WideColumn wides ->
                     wides.isNull(row) ? put(style.nullText(), at) : printers[index].print(wides, row, buffer, at);
             };

@@ -20,13 +20,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.unskew.data.Schema;
+import io.unskew.data.UnskewException;
 import io.unskew.table.Table;
 import io.unskew.table.TableFixture;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -39,6 +42,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Hive 4.2.1's own writers and SerDes made the three {@code hive-*} resources, each of {@link #ROWS} over and over. */
 class HiveContainersTest {
@@ -82,6 +86,28 @@ class HiveContainersTest {
         }
         tables.file("x", Arrays.copyOf(resource(name), resource(name).length - 25));
         assertThatThrownBy(() -> rows(table)).hasMessageContaining("cut off");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hive-text.rc", "hive-binary.rc", "hive-snappy.seq"})
+    void damageThatIsNoticedNamesTheFile(String name) throws IOException {
+        Random random = new Random(7);
+        Table table = tables.file(name, resource(name)).table(name, COLUMNS);
+        List<UnskewException> errors = new ArrayList<>();
+        for (int round = 0; round < 400; round++) {
+            byte[] damaged = resource(name);
+            damaged[random.nextInt(Math.min(damaged.length, 600))] = (byte) random.nextInt();
+            tables.file(name, damaged);
+            try {
+                rows(table);
+            } catch (UnskewException e) {
+                errors.add(e);
+            }
+        }
+
+        assertThat(errors)
+                .hasSizeGreaterThan(50)
+                .allSatisfy(error -> assertThat(error).hasMessageContaining(name));
     }
 
     @Test

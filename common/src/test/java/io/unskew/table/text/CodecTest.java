@@ -91,6 +91,28 @@ class CodecTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"GZIP", "BZIP2", "ZSTD", "DEFLATE"})
+    void aFlippedBitUnderAChecksumIsNamedOrHarmless(Codec codec) throws IOException {
+        Random random = new Random(6);
+        String name = "x" + codec.extension();
+        List<String> expected = ROWS.subList(0, 40);
+        byte[] whole = compress(codec, String.join("\n", expected));
+        for (int round = 0; round < 150; round++) {
+            byte[] damaged = whole.clone();
+            int at = round < 20 ? round : random.nextInt(whole.length);
+            damaged[at] = (byte) (damaged[at] ^ (1 << random.nextInt(Byte.SIZE)));
+            Table table = tables.file(name, damaged).table(name, NUMBERS);
+            try {
+                assertThat(rows(table, round % 2 == 0 ? whole.length : whole.length / 2))
+                        .as("byte %d", at)
+                        .isEqualTo(expected);
+            } catch (UnskewException e) {
+                assertThat(e).hasMessageContaining(name);
+            }
+        }
+    }
+
     @Test
     void bzip2GivesTheSameRowsAtAnySliceSizeAndNoticesALostEnd() throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
