@@ -27,12 +27,16 @@ public final class SqlException extends UnskewException {
                 : new SqlException(place + ": " + failure.getMessage(), failure);
     }
 
+    static SqlException at(ParserRuleContext node, UnskewException failure) {
+        return at(place(node.getStart()), failure);
+    }
+
     /** Runs work that knows nothing of the text, and blames this node if it fails. */
     public static <T> T blaming(ParserRuleContext node, Supplier<T> work) {
         try {
             return work.get();
         } catch (UnskewException failure) {
-            throw at(place(node.getStart()), failure);
+            throw at(node, failure);
         }
     }
 

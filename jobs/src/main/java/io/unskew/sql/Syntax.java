@@ -192,28 +192,15 @@ public final class Syntax {
             return Type.nested(
                     node.member().stream().map(Syntax::member).collect(Collectors.joining(",", name + "<", ">")));
         }
-        Type type = switch (name
-                + "(".repeat(sizes.size())
-                + "<".repeat(node.member().size())) {
-            case "boolean" -> Type.BOOLEAN;
-            case "tinyint" -> Type.TINYINT;
-            case "smallint" -> Type.SMALLINT;
-            case "int", "integer" -> Type.INT;
-            case "bigint" -> Type.BIGINT;
-            case "float", "real" -> Type.FLOAT;
-            case "double" -> Type.DOUBLE;
-            case "decimal", "numeric", "dec" -> Type.decimal(10, 0);
-            case "decimal(", "numeric(", "dec(" -> Type.decimal(sizes.getFirst(), 0);
-            case "decimal((", "numeric((", "dec((" -> Type.decimal(sizes.getFirst(), sizes.getLast());
-            case "string" -> Type.STRING;
-            case "varchar(" -> Type.varchar(sizes.getFirst());
-            case "char(" -> Type.character(sizes.getFirst());
-            case "binary" -> Type.BINARY;
-            case "date" -> Type.DATE;
-            case "timestamp" -> Type.TIMESTAMP;
-            case "void" -> Type.VOID;
-            default -> null;
-        };
+        boolean decimal = name.equals("decimal") || name.equals("numeric");
+        Type type = null;
+        if (node.member().isEmpty() && sizes.isEmpty()) {
+            type = plainType(name);
+        } else if (decimal && !sizes.isEmpty()) {
+            type = Type.decimal(sizes.getFirst(), sizes.size() == 1 ? 0 : sizes.getLast());
+        } else if (sizes.size() == 1 && (name.equals("varchar") || name.equals("char"))) {
+            type = name.equals("char") ? Type.character(sizes.getFirst()) : Type.varchar(sizes.getFirst());
+        }
         if (type == null) {
             throw SqlException.at(
                     node,
@@ -222,6 +209,26 @@ public final class Syntax {
                             .formatted(Trees.text(node)));
         }
         return type;
+    }
+
+    /** Returns the type that a word names by itself. */
+    static @Nullable Type plainType(String name) {
+        return switch (name) {
+            case "boolean" -> Type.BOOLEAN;
+            case "tinyint" -> Type.TINYINT;
+            case "smallint" -> Type.SMALLINT;
+            case "int", "integer" -> Type.INT;
+            case "bigint" -> Type.BIGINT;
+            case "float", "real" -> Type.FLOAT;
+            case "double" -> Type.DOUBLE;
+            case "decimal", "numeric" -> Type.decimal(10, 0);
+            case "string" -> Type.STRING;
+            case "binary" -> Type.BINARY;
+            case "date" -> Type.DATE;
+            case "timestamp" -> Type.TIMESTAMP;
+            case "void" -> Type.VOID;
+            default -> null;
+        };
     }
 
     private static String member(MemberContext node) {

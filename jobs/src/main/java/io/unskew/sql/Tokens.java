@@ -38,6 +38,7 @@ final class Tokens {
         keywords.put("REGEXP", HiveParser.RLIKE);
         keywords.put("MINUS", HiveParser.EXCEPT);
         keywords.put("SCHEMA", HiveParser.DATABASE);
+        keywords.put("SCHEMAS", HiveParser.DATABASES);
         return keywords;
     }
 

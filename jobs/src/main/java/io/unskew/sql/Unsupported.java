@@ -25,11 +25,11 @@ final class Unsupported {
             "LOCK",
             "MERGE",
             "RELOAD",
+            "RESET",
             "REVOKE",
             "ROLLBACK",
             "SOURCE",
             "START",
-            "TRUNCATE",
             "UNLOCK",
             "UPDATE");
     private static final Set<String> OBJECTS = Set.of(
