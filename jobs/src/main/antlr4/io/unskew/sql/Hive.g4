@@ -20,7 +20,7 @@ tokens {
 // What a statement or a command's option holds
 
 wholeStatement : statement EOF ;
-wholeDefinitions : statement+ EOF ;
+wholeDefinitions : statement createTable* EOF ;
 wholeSchema : columns EOF ;
 wholeSkew : skew EOF ;
 wholeExprs : exprs EOF ;
@@ -113,7 +113,7 @@ member : (label=. ':')? type (COMMENT string)? ;
 
 // Queries. INSERT is part of them, because FROM may come first in both; the binder allows it only at the top.
 
-query : with? (insert with?)? term (setOperator term)* ordering ;
+query : with? (insert with?)? term (setOperator term)* ordering branch* ;
 with : WITH namedQuery (',' namedQuery)* ;
 namedQuery : name names? AS subquery ;
 subquery : SUBQUERY query ')' ;
@@ -125,7 +125,7 @@ insert
 
 term
     : select (FROM from)? filtering
-    | FROM from (select filtering | branch+)
+    | FROM from insert? select filtering
     | VALUES row (',' row)*
     | subquery
     ;

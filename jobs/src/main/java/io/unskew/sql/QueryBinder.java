@@ -28,8 +28,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -65,29 +67,36 @@ public final class QueryBinder {
 
     /** Binds a statement: a query, an insert, or several inserts from one source. */
     public List<Output> outputs(QueryContext node) {
-        List<Output> outputs = within(node, () -> {
-            TermContext first = node.term(0);
-            if (first.branch().isEmpty()) {
-                return List.of(new Output(body(node, null), node.insert()));
-            }
-            if (node.insert() != null
-                    || node.term().size() > 1
-                    || node.ordering().getChildCount() > 0) {
-                throw SqlException.at(node, "FROM ... INSERT must be a statement of its own.");
-            }
-            Hints hints =
-                    Hints.of(first.branch().stream().map(BranchContext::select).toList());
-            Scope source = new FromBinder(this, hints, null).bind(first.from());
-            return first.branch().stream()
-                    .map(branch -> {
-                        Select select = Select.of(branch.select(), branch.filtering(), Ordering.of(branch.ordering()));
-                        return new Output(
-                                new SelectBinder(this, new Block(source, null), select, branch).plan(),
-                                branch.insert());
-                    })
-                    .toList();
-        });
+        List<Output> outputs = within(
+                node,
+                () -> node.term(0).insert() == null && node.branch().isEmpty()
+                        ? List.of(new Output(body(node, null), node.insert()))
+                        : branches(node));
         outputs.forEach(output -> SqlException.blaming(node, () -> Scope.requireFlat(shallow(output.rows()))));
+        return outputs;
+    }
+
+    /** The first insert is the query's term, and the others follow it. */
+    private List<Output> branches(QueryContext node) {
+        TermContext first = node.term(0);
+        if (first.insert() == null || node.insert() != null || node.term().size() > 1) {
+            throw SqlException.at(
+                    node,
+                    "several inserts are written FROM ... INSERT ... INSERT ..., with no UNION. Is a semicolon missing?");
+        }
+        Hints hints = Hints.of(
+                Stream.concat(Stream.of(first.select()), node.branch().stream().map(BranchContext::select))
+                        .toList());
+        Scope source = new FromBinder(this, hints, null).bind(first.from());
+        BiFunction<InsertContext, Select, Output> bind = (insert, select) ->
+                new Output(new SelectBinder(this, new Block(source, null), select, insert).plan(), insert);
+        List<Output> outputs = new ArrayList<>();
+        outputs.add(
+                bind.apply(first.insert(), Select.of(first.select(), first.filtering(), Ordering.of(node.ordering()))));
+        for (BranchContext branch : node.branch()) {
+            outputs.add(bind.apply(
+                    branch.insert(), Select.of(branch.select(), branch.filtering(), Ordering.of(branch.ordering()))));
+        }
         return outputs;
     }
 
@@ -97,7 +106,7 @@ public final class QueryBinder {
     }
 
     private Plan plan(QueryContext node, @Nullable ExprBinder enclosing) {
-        refuseInsert(node.insert());
+        refuseInserts(node);
         return within(node, () -> shallow(body(node, enclosing)));
     }
 
@@ -107,7 +116,7 @@ public final class QueryBinder {
         if (node.term().size() > 1 || term.select() == null) {
             return Selection.of(plan(node, enclosing));
         }
-        refuseInsert(node.insert());
+        refuseInserts(node);
         return within(node, () -> {
             Ordering ordering = Ordering.of(node.ordering());
             Select select = Select.of(term.select(), term.filtering(), ordering);
@@ -154,7 +163,7 @@ public final class QueryBinder {
     }
 
     private Plan term(TermContext node, Ordering ordering, @Nullable ExprBinder enclosing) {
-        node.branch().forEach(branch -> refuseInsert(branch.insert()));
+        refuseInsert(node.insert());
         if (node.subquery() != null) {
             return plan(node.subquery().query(), enclosing);
         }
@@ -243,6 +252,12 @@ public final class QueryBinder {
                     "%d names are listed for %d columns.".formatted(node.name().size(), schema.size()));
         }
         return new Plan.Project(rows, Expr.columns(schema), Syntax.names(node));
+    }
+
+    private static void refuseInserts(QueryContext node) {
+        refuseInsert(node.insert());
+        refuseInsert(node.term(0).insert());
+        node.branch().forEach(branch -> refuseInsert(branch.insert()));
     }
 
     private static void refuseInsert(@Nullable InsertContext node) {

@@ -145,25 +145,20 @@ final class SelectBinder {
         List<Expr> carried = new ArrayList<>(by.inner());
         carried.add(Expr.Literal.TRUE); // Null after an outer join where no group matched.
         Plan plan = finish(local, by.inner(), carried, exists);
-        List<Expr> whenEmpty = exists
+        List<Expr> whenEmpty = exists || !oneRow
                 ? List.of()
-                : list.items().stream()
-                        .map(item -> overNoRows(item.value(), oneRow))
-                        .toList();
+                : list.items().stream().map(item -> overNoRows(item.value())).toList();
         return new Selection(plan, width, by.conditions(width, width + carried.size()), oneRow ? whenEmpty : null);
     }
 
-    private Expr overNoRows(Expr value, boolean needed) {
+    private Expr overNoRows(Expr value) {
         return value.substitute(column -> {
             if (block.slot(column) instanceof Block.Aggregated(AggregateCall call)) {
                 boolean counts = call.kind() == AggregateCall.Kind.COUNT
                         || call.kind() == AggregateCall.Kind.APPROX_COUNT_DISTINCT;
                 return new Expr.Literal(counts ? 0L : null, call.type());
             }
-            if (needed) {
-                throw new UnskewException("a subquery in the select list of a correlated aggregate is not supported.");
-            }
-            return column;
+            throw new UnskewException("a subquery in the select list of a correlated aggregate is not supported.");
         });
     }
 

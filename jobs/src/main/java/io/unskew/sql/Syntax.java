@@ -73,28 +73,27 @@ public final class Syntax {
             if (fragment.isSetting()) {
                 continue;
             }
-            for (StatementContext statement :
-                    Parsing.parse(fragment, HiveParser::wholeDefinitions).statement()) {
-                switch (statement) {
-                    case HiveParser.CreateTableStatementContext create -> {
-                        CreateTable table = declared(create.createTable());
-                        boolean named = table.name().database() != null;
-                        tables.add(
-                                named
-                                        ? table
-                                        : table.withName(new TableName(
-                                                database, table.name().table())));
-                    }
-                    case HiveParser.UseContext use ->
-                        database = name(use.name()).toLowerCase(Locale.ROOT);
-                    case HiveParser.DropContext _,
-                            HiveParser.CreateDatabaseContext _,
-                            HiveParser.RepairContext _,
-                            HiveParser.AnalyzeContext _ -> {}
-                    default ->
-                        throw SqlException.at(
-                                statement, "expected CREATE TABLE. Run other statements with `unskew sql`.");
-                }
+            HiveParser.WholeDefinitionsContext definitions = Parsing.parse(fragment, HiveParser::wholeDefinitions);
+            StatementContext statement = definitions.statement();
+            List<CreateTableContext> nodes = new ArrayList<>(definitions.createTable());
+            switch (statement) {
+                case HiveParser.CreateTableStatementContext create -> nodes.addFirst(create.createTable());
+                case HiveParser.UseContext use -> database = name(use.name()).toLowerCase(Locale.ROOT);
+                case HiveParser.DropContext _,
+                        HiveParser.CreateDatabaseContext _,
+                        HiveParser.RepairContext _,
+                        HiveParser.AnalyzeContext _ -> {}
+                default ->
+                    throw SqlException.at(statement, "expected CREATE TABLE. Run other statements with `unskew sql`.");
+            }
+            for (CreateTableContext node : nodes) {
+                CreateTable table = declared(node);
+                boolean named = table.name().database() != null;
+                tables.add(
+                        named
+                                ? table
+                                : table.withName(
+                                        new TableName(database, table.name().table())));
             }
         }
         return tables;
