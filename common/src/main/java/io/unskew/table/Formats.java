@@ -1,8 +1,10 @@
 package io.unskew.table;
 
-import io.unskew.data.UnskewException;
+import io.unskew.table.avro.AvroFormat;
 import io.unskew.table.blocks.BlockFormat;
 import io.unskew.table.csv.CsvFormat;
+import io.unskew.table.orc.OrcFormat;
+import io.unskew.table.parquet.ParquetFormat;
 import io.unskew.table.rcfile.RcFileFormat;
 import io.unskew.table.sequence.SequenceFormat;
 import io.unskew.table.text.TextFormat;
@@ -19,7 +21,9 @@ public final class Formats {
             case SEQUENCE -> new SequenceFormat();
             case RCFILE -> new RcFileFormat();
             case BLOCKS -> new BlockFormat();
-            default -> throw new UnskewException("this build has no reader for " + kind);
+            case AVRO -> new AvroFormat();
+            case PARQUET -> new ParquetFormat();
+            case ORC -> new OrcFormat();
         };
     }
 }
