@@ -1,8 +1,10 @@
 package io.unskew.data;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Some rows, column by column. It never changes, but it may pin a large buffer: copy what is kept for long. */
 public record Batch(List<Column> columns, int rows) {
@@ -68,6 +70,27 @@ public record Batch(List<Column> columns, int rows) {
 
     public Batch columns(int from, int to) {
         return new Batch(columns.subList(from, to), rows);
+    }
+
+    /** Marks the rows that have a null in any column; absent when there are none. */
+    public boolean @Nullable [] anyNull() {
+        boolean[] any = null;
+        for (Column column : columns) {
+            boolean[] nulls = column.nulls();
+            if (any == null) {
+                any = nulls;
+            } else if (nulls != null) {
+                any = Arrays.copyOf(any, rows);
+                for (int row = 0; row < rows; row++) {
+                    any[row] |= nulls[row];
+                }
+            }
+        }
+        return any;
+    }
+
+    public Batch beside(Column column) {
+        return beside(new Batch(List.of(column), rows));
     }
 
     /** Returns these columns, then the other's. */

@@ -23,12 +23,26 @@ public final class KeyIndex {
     private byte[] data = {};
     private int used;
     private int size;
+    private int widest;
     private int nullNumber = ABSENT;
 
     public KeyIndex(List<Type> types, int expectedKeys) {
         this.types = types;
         slots = new long[4 * Integer.highestOneBit(Math.max(16, expectedKeys + expectedKeys / 2))];
         entries = new long[Math.max(16, expectedKeys)];
+    }
+
+    /** Indexes a few distinct keys, with so much room that the usual miss ends at its first slot. */
+    public static KeyIndex of(List<Type> types, Block keys) {
+        KeyIndex index = new KeyIndex(types, Math.max(keys.rows(), Math.min(32 * keys.rows(), CACHED_SLOTS / 4)));
+        KeyEncoder encoder = new KeyEncoder(types);
+        new RowCodec(types).unpack(keys, batch -> index.add(encoder.encode(batch)));
+        return index;
+    }
+
+    /** The bytes of the longest key. */
+    public int widest() {
+        return widest;
     }
 
     public int size() {
@@ -161,6 +175,7 @@ public final class KeyIndex {
         Bytes.putInt(data, offset, length);
         System.arraycopy(bytes.data(), bytes.starts()[row], data, offset + Integer.BYTES, length);
         used += Integer.BYTES + length;
+        widest = Math.max(widest, length);
         return offset;
     }
 

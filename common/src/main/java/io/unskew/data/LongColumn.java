@@ -1,5 +1,6 @@
 package io.unskew.data;
 
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +8,14 @@ import org.jspecify.annotations.Nullable;
  * and floats and doubles as the raw bits of a double.
  */
 public record LongColumn(long[] values, boolean @Nullable [] nulls) implements Column {
+    public static LongColumn ofDoubles(int rows, IntToDoubleFunction values, boolean @Nullable [] nulls) {
+        long[] bits = new long[rows];
+        for (int row = 0; row < rows; row++) {
+            bits[row] = Double.doubleToRawLongBits(values.applyAsDouble(row));
+        }
+        return new LongColumn(bits, nulls);
+    }
+
     public double doubleAt(int row) {
         return Double.longBitsToDouble(values[row]);
     }

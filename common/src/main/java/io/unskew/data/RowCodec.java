@@ -58,6 +58,21 @@ public final class RowCodec {
         return new BytesColumn(scratch, starts, at, null);
     }
 
+    /** Returns about how many bytes a batch packs into, judging its numbers by the first row's. */
+    public static long estimate(Batch batch) {
+        long bytes = batch.rows();
+        for (Column column : batch.columns()) {
+            bytes += switch (column) {
+                case LongColumn longs ->
+                    batch.rows()
+                            * (2L + (Long.SIZE - Long.numberOfLeadingZeros(Math.abs(longs.values()[0]))) / Byte.SIZE);
+                case WideColumn _ -> batch.rows() * (long) NUMBER;
+                case BytesColumn text -> batch.rows() + text.bytes(batch.rows());
+            };
+        }
+        return bytes;
+    }
+
     public Block block(Batch batch) {
         BytesColumn packed = pack(batch);
         BlockBuilder builder = new BlockBuilder();

@@ -100,6 +100,7 @@ public final class SpillFile {
                 out = new DataOutputStream(file.create());
             }
             bytes += pending.length();
+            workspace.spilled(pending.length());
             blocks++;
             pending.drain().write(out);
         } catch (IOException failure) {

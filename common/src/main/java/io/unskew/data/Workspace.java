@@ -18,6 +18,9 @@ public interface Workspace {
     /** Starts a private temporary file. */
     Spill newSpill() throws IOException;
 
+    /** Counts bytes as spilled. */
+    void spilled(long bytes);
+
     /** A temporary file: written once, then read any number of times. */
     interface Spill {
         OutputStream create() throws IOException;
