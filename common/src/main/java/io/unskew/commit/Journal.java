@@ -22,6 +22,7 @@ public final class Journal {
     static final String SUCCESS = "_SUCCESS";
 
     private static final int MOST_LISTINGS = 10;
+    private static final int STICKY = 01000;
 
     /** Lists the files of a table. */
     public interface Listing {
@@ -90,9 +91,7 @@ public final class Journal {
             FileStatus work = volume.status(runs.work());
             FileStatus folder = close || work != null ? volume.status(root) : null;
             // Anybody can make a work folder in a shared place such as /tmp, which must not stop readers below it.
-            if (work != null
-                    && folder != null
-                    && (close || !folder.getPermission().getStickyBit())) {
+            if (work != null && folder != null && (close || (volume.mode(folder) & STICKY) == 0)) {
                 await(runs).forEach(run -> times.add(run.folder().getModificationTime()));
                 times.add(work.getModificationTime());
             }

@@ -66,11 +66,6 @@ final class Target {
                 && destination.fixed().size() == table.partitionColumns().size();
     }
 
-    /** Whether the folder is known to be a table, so that all its files are data whatever their names. */
-    private boolean isKnown() {
-        return destination.definition() == null;
-    }
-
     private boolean overwrites() {
         return destination.mode() == Destination.Mode.OVERWRITE;
     }
@@ -129,7 +124,7 @@ final class Target {
             return;
         }
         String column = table.partitionColumns().field(level).name();
-        if (key == null ? !isKnown() : !key.equalsIgnoreCase(column)) {
+        if (key == null ? !destination.known() : !key.equalsIgnoreCase(column)) {
             throw new UnskewException("%s holds %s, so it is not a table partitioned by %s. Choose another --output."
                     .formatted(FileSystems.display(entry.getPath().getParent()), name, column));
         }
@@ -170,7 +165,7 @@ final class Target {
                 if (entry.isFile() && (MARKERS.contains(name) || name.endsWith(".crc"))) {
                     replaced.files().add(place);
                 }
-            } else if (!isKnown() && !looksWrittenByAJob(entry)) {
+            } else if (!destination.known() && !looksWrittenByAJob(entry)) {
                 throw new UnskewException(
                         "%s holds %s, which is not a job's output, so --overwrite will not take it for a table. Remove that first, or choose another --output."
                                 .formatted(FileSystems.display(root), place));

@@ -105,7 +105,7 @@ final class Workspace implements Closeable {
         // Whoever may read the table must see its claims, and whoever may write it must be able to add one.
         volume.setFolderMode(folder, READABLE);
         try {
-            int mode = existing == null ? 0 : existing.getPermission().toShort();
+            int mode = existing == null ? 0 : volume.mode(existing);
             volume.setFolderMode(runs.work(), mode | READABLE);
         } catch (IOException _) {
             // Another user's run made it, and has set the same mode.
