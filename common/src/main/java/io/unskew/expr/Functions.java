@@ -18,7 +18,9 @@ public final class Functions {
     private enum Group {
         OPERATORS,
         STRINGS,
-        NUMBERS;
+        NUMBERS,
+        DATES,
+        CODES;
 
         Map<String, Definition> definitions() {
             return LOADED.computeIfAbsent(this, Group::load).definitions();
@@ -29,6 +31,8 @@ public final class Functions {
                 case OPERATORS -> Operators.define();
                 case STRINGS -> StringFunctions.define();
                 case NUMBERS -> NumberFunctions.define();
+                case DATES -> DateFunctions.define();
+                case CODES -> CodeFunctions.define();
             };
         }
     }

@@ -1,6 +1,5 @@
 package io.unskew.expr;
 
-import io.unskew.data.Type;
 import io.unskew.data.UnskewException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -33,7 +32,7 @@ final class Regex implements CharSequence, Consumer<Row> {
             return Pattern.compile(pattern);
         } catch (PatternSyntaxException e) {
             throw new UnskewException(
-                    "%s is no regular expression: %s".formatted(quote(pattern), e.getDescription()), e);
+                    "%s is no regular expression: %s".formatted(SqlText.quote(pattern), e.getDescription()), e);
         }
     }
 
@@ -54,11 +53,7 @@ final class Regex implements CharSequence, Consumer<Row> {
 
     private UnskewException failure(Row row, String problem, String wayOut) {
         return new UnskewException("the regular expression %s %s on a value of %d characters. %s"
-                .formatted(quote(row.string(1)), problem, length, wayOut));
-    }
-
-    private static String quote(String pattern) {
-        return SqlText.literal(new Expr.Literal(pattern, Type.STRING));
+                .formatted(SqlText.quote(row.string(1)), problem, length, wayOut));
     }
 
     private void load(Row row) {

@@ -120,7 +120,7 @@ final class SqlText {
         };
     }
 
-    private static String quote(String text) {
+    static String quote(String text) {
         StringBuilder quoted = new StringBuilder("'");
         text.chars().forEach(c -> {
             switch (c) {
