@@ -57,6 +57,6 @@ public final class Inserts {
                     table.name()
                             + " is bucketed (CLUSTERED BY), and Hive would misread files that Unskew added. Write another table.");
         }
-        return new Destination.Folder(table.withRegistered(null), mode, fixed, definition);
+        return new Destination.Folder(table.withRegistered(null), mode, fixed, definition, known);
     }
 }
