@@ -1,6 +1,7 @@
 package io.unskew.table;
 
 import io.unskew.data.UsageException;
+import io.unskew.table.avro.AvroFormat;
 import io.unskew.table.csv.CsvFormat;
 import io.unskew.table.text.Dialect;
 import io.unskew.table.text.RowDecoder;
@@ -31,6 +32,7 @@ public final class StorageOptions {
             CsvFormat.MULTILINE,
             Dialect.TAKES_REST,
             SERDE,
+            AvroFormat.TIMESTAMPS,
             OneFile.FORMULAS,
             OneFile.BYTE_ORDER_MARK);
 

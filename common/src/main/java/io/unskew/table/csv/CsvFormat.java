@@ -81,15 +81,11 @@ public final class CsvFormat implements Format {
 
     @Override
     public Storage detect(Configuration conf, List<DataFile> files) {
-        Storage detected = Inference.withDelimiter(
+        return Inference.withDelimiter(
                 conf, files, CsvLayout.usualSeparator(files.getFirst().path()), text -> {
                     CsvLayout layout = CsvLayout.of(text);
                     return layout.fieldCount() > 1 ? layout.separator() : "";
                 });
-        // An output takes its delimiter from here, and should not inherit a space after each comma.
-        return detected.option(Storage.DELIMITER).orElse("").endsWith(" ")
-                ? files.getFirst().storage()
-                : detected;
     }
 
     @Override
@@ -144,7 +140,7 @@ public final class CsvFormat implements Format {
     /** Returns how the storage spells rows. Null is an empty field unless it names a text for it. */
     public static LineWriter.Style style(Storage storage) {
         CsvSyntax syntax =
-                CsvSyntax.of(storage, storage.option(Storage.DELIMITER).orElse(","));
+                CsvSyntax.of(storage, storage.option(Storage.DELIMITER).orElse(","), false);
         byte[] reserved = syntax.nullText(storage);
         return new LineWriter.Style(
                 CsvSyntax.bytes(syntax.separator()),
@@ -164,7 +160,7 @@ public final class CsvFormat implements Format {
     private static void read(Lines lines, CsvLayout layout, Table table, long endLine, RowDecoder decoder, Sink sink)
             throws IOException {
         Storage storage = lines.file().storage();
-        CsvSyntax syntax = CsvSyntax.of(storage, layout.separator());
+        CsvSyntax syntax = CsvSyntax.of(storage, layout.separator(), layout.spaced());
         CsvRows rows = new CsvRows(lines, syntax);
         CsvReader<CsvRows> reader = syntax.parse(lines.stream(), rows);
         Iterator<CsvRows> records = reader.iterator();

@@ -15,25 +15,38 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /**
  * What the top of a CSV file says about all of it.
  *
+ * @param spaced whether the header has a space after every separator, as in a file that a person typed
  * @param linesAbove how many lines come before the header, such as a title
  * @param header the header's cells, less the spaces around them; empty if the file has none
  * @param fieldCount of the header, or else of the first row; 0 for a file with no rows
  * @param firstField of the same row
  */
-public record CsvLayout(String separator, int linesAbove, List<String> header, int fieldCount, String firstField) {
+public record CsvLayout(
+        String separator, boolean spaced, int linesAbove, List<String> header, int fieldCount, String firstField) {
     private static final int FIRST_READ = 16 << 10;
     private static final int ROWS_SEEN = 40;
     private static final String SEPARATOR_LINE = "sep=";
     /** Among equally good ones the first wins. */
-    private static final List<String> SEPARATORS = List.of(", ", "; ", ",", ";", "\t", "|", "\1");
+    private static final List<String> SEPARATORS = List.of(",", ";", "\t", "|", "\1");
+
+    /** The first bytes of a file, whether they are all of it, and how many lines are known to be above its header. */
+    private record Top(Lines lines, byte[] bytes, boolean whole, int skipped) {}
 
     /** The top of the file as one separator splits it. The header is at an index of the rows. */
-    private record Reading(String separator, List<TopRow> rows, int header) {
+    private record Reading(String separator, boolean spaced, List<TopRow> rows, int header) {
+        /** Returns the header's cells after the first. */
+        Stream<String> laterNames() {
+            return rows.isEmpty()
+                    ? Stream.empty()
+                    : rows.get(header).cells().stream().skip(1);
+        }
+
         int width() {
             return rows.isEmpty() ? 0 : rows.get(header).cells().size();
         }
@@ -74,17 +87,17 @@ public record CsvLayout(String separator, int linesAbove, List<String> header, i
 
     private static CsvLayout of(DataFile file, Reading reading) {
         if (reading.rows().isEmpty()) {
-            return new CsvLayout(reading.separator(), 0, List.of(), 0, "");
+            return new CsvLayout(reading.separator(), reading.spaced(), 0, List.of(), 0, "");
         }
         TopRow first = reading.rows().get(reading.header());
         String firstField = new String(CsvSyntax.bytes(first.cells().getFirst()), StandardCharsets.UTF_8);
         if (!hasHeader(file.storage())) {
-            return new CsvLayout(reading.separator(), 0, List.of(), reading.width(), firstField);
+            return new CsvLayout(reading.separator(), reading.spaced(), 0, List.of(), reading.width(), firstField);
         }
         List<String> header = first.cells().stream()
                 .map(cell -> Inference.headerCell(file, CsvSyntax.bytes(cell)))
                 .toList();
-        return new CsvLayout(reading.separator(), first.line(), header, header.size(), firstField);
+        return new CsvLayout(reading.separator(), reading.spaced(), first.line(), header, header.size(), firstField);
     }
 
     private static Reading bestReading(Lines lines, byte[] top, boolean whole) {
@@ -98,21 +111,16 @@ public record CsvLayout(String separator, int linesAbove, List<String> header, i
         String usual = usualSeparator(lines.file().path());
         Optional<String> known = storage.option(Storage.DELIMITER)
                 .or(() -> announced ? Optional.of(firstLine.substring(SEPARATOR_LINE.length())) : Optional.empty())
-                .or(() -> usual.equals("\t") && firstLine.contains("\t") ? Optional.of(usual) : Optional.empty());
-        if (known.isPresent()) {
-            return read(lines, top, whole, skipped, known.get());
-        }
-        Reading best = null;
-        for (String separator : usual.equals("\t") ? List.of(usual) : SEPARATORS) {
-            if (text.contains(separator)) {
-                Reading next = read(lines, top, whole, skipped, separator);
-                boolean spacedThroughout = !separator.endsWith(" ") || (next.width() > 1 && next.agreement() == 1);
-                if (next.width() > 1 && spacedThroughout && (best == null || isBetter(next, best))) {
-                    best = next;
-                }
+                .or(() -> usual.equals("\t") && text.contains(usual) ? Optional.of(usual) : Optional.empty());
+        Top start = new Top(lines, top, whole, skipped);
+        Reading best = read(start, known.orElse(usual));
+        for (String separator : known.isPresent() ? List.<String>of() : SEPARATORS) {
+            if (!separator.equals(usual) && text.contains(separator)) {
+                Reading next = read(start, separator);
+                best = next.width() > 1 && (best.width() <= 1 || isBetter(next, best)) ? next : best;
             }
         }
-        return best != null ? best : read(lines, top, whole, skipped, usual);
+        return best;
     }
 
     private static boolean isBetter(Reading next, Reading best) {
@@ -120,21 +128,27 @@ public record CsvLayout(String separator, int linesAbove, List<String> header, i
             return next.agreement() > best.agreement();
         }
         // "Price, net;Tax, due" above "1,5;2,5" splits evenly either way, and there the comma belongs to the text.
-        boolean commaIsText = best.separator().startsWith(",")
-                && !next.separator().startsWith(",")
-                && best.rows().get(best.header()).cells().stream().anyMatch(cell -> cell.startsWith(" "));
+        boolean commaIsText = best.separator().equals(",") && best.spaced();
         return next.header() != best.header()
                 ? next.header() < best.header()
                 : next.width() > best.width() || commaIsText;
     }
 
-    private static Reading read(Lines lines, byte[] top, boolean whole, int skipped, String separator) {
-        Storage storage = lines.file().storage();
-        CsvSyntax syntax = CsvSyntax.of(storage, separator);
-        CsvRows parsed = new CsvRows(lines, syntax);
+    private static Reading read(Top top, String separator) {
+        Reading plain = read(top, separator, false);
+        boolean spaced = isUndeclared(top.lines().file().storage())
+                && plain.width() > 1
+                && plain.laterNames().allMatch(name -> name.startsWith(" "));
+        return spaced ? read(top, separator, true) : plain;
+    }
+
+    private static Reading read(Top top, String separator, boolean spaced) {
+        Storage storage = top.lines().file().storage();
+        CsvSyntax syntax = CsvSyntax.of(storage, separator, spaced);
+        CsvRows parsed = new CsvRows(top.lines(), syntax);
         try {
-            var reader = syntax.parse(new ByteArrayInputStream(top), parsed);
-            reader.skipLines(skipped);
+            var reader = syntax.parse(new ByteArrayInputStream(top.bytes()), parsed);
+            reader.skipLines(top.skipped());
             Iterator<CsvRows> records = reader.iterator();
             while (records.hasNext() && parsed.rows() < ROWS_SEEN) {
                 int row = records.next().rows() - 1;
@@ -142,7 +156,7 @@ public record CsvLayout(String separator, int linesAbove, List<String> header, i
                     parsed.dropLastRow();
                 }
             }
-            if (!whole && parsed.rows() > 0) {
+            if (!top.whole() && parsed.rows() > 0) {
                 parsed.dropLastRow();
             }
         } catch (CsvParseException e) {
@@ -154,6 +168,6 @@ public record CsvLayout(String separator, int linesAbove, List<String> header, i
         List<TopRow> rows = IntStream.range(0, parsed.rows())
                 .mapToObj(row -> new TopRow((int) parsed.line(row), parsed.cells(row)))
                 .toList();
-        return new Reading(separator, rows, isUndeclared(storage) ? TopRow.header(rows) : 0);
+        return new Reading(separator, spaced, rows, isUndeclared(storage) ? TopRow.header(rows) : 0);
     }
 }

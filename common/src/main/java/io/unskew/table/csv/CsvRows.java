@@ -139,7 +139,10 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> implements FieldRows {
     }
 
     @Override
-    protected void addField(char[] chars, int from, int length, boolean wasQuoted) {
+    protected void addField(char[] chars, int start, int count, boolean wasQuoted) {
+        int space = syntax.spaced() && !wasQuoted && count > 0 && chars[start] == ' ' ? 1 : 0;
+        int from = start + space;
+        int length = count - space;
         if (fields + 1 >= bounds.length) {
             bounds = Arrays.copyOf(bounds, 2 * bounds.length);
             quoted = Arrays.copyOf(quoted, bounds.length);

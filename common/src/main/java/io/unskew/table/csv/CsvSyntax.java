@@ -18,18 +18,20 @@ import org.jspecify.annotations.Nullable;
  * and the texts here are spelled in that way too.
  *
  * @param escape stands before a quote or itself, as in OpenCSV
+ * @param spaced whether a space after a separator belongs to it
  */
-record CsvSyntax(String separator, char quote, char escape) {
+record CsvSyntax(String separator, char quote, char escape, boolean spaced) {
     /** No byte reads as this. */
     static final char NONE = '\uffff';
 
-    static CsvSyntax of(Storage storage, String separator) {
+    static CsvSyntax of(Storage storage, String separator, boolean spaced) {
         char quote = character(storage.option(Storage.QUOTE).orElse("\""));
         char escape = character(storage.option(Storage.ESCAPE).orElse(""));
         return new CsvSyntax(
                 new String(separator.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1),
                 quote,
-                escape == quote || quote == NONE ? NONE : escape);
+                escape == quote || quote == NONE ? NONE : escape,
+                spaced);
     }
 
     static byte[] bytes(String chars) {
@@ -48,6 +50,7 @@ record CsvSyntax(String separator, char quote, char escape) {
                 .fieldSeparator(separator)
                 .quoteCharacter(quote)
                 .commentCharacter((char) (NONE - 1))
+                .trimWhitespacesAroundQuotes(spaced)
                 .skipEmptyLines(false)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)

@@ -19,7 +19,10 @@ record TopRow(int line, List<String> cells) {
             List<TopRow> below = rows.subList(index + 1, rows.size());
             boolean fuller = above.stream().allMatch(note -> note.isComment() || note.filled() < row.filled());
             boolean leads = below.isEmpty() || below.getFirst().cells.size() == row.cells.size();
-            if (fuller && leads && row.filled() > 1 && !row.isComment() && row.standsOut(above, below)) {
+            boolean underComments = above.stream().allMatch(TopRow::isComment) && !row.isValue(0);
+            if (leads
+                    && !row.isComment()
+                    && (underComments || (fuller && row.filled() > 1 && row.standsOut(above, below)))) {
                 return index;
             }
         }
@@ -50,10 +53,9 @@ record TopRow(int line, List<String> cells) {
         return isComment() || (!cells.getFirst().isBlank() && filled() <= 2);
     }
 
+    /** The colon tells "# Source: shop" from a column such as "# of orders". */
     private boolean isComment() {
-        return cells.getFirst().startsWith("# ")
-                && cells.getFirst().length() > 2
-                && (cells.size() == 1 || cells.getFirst().contains(": "));
+        return cells.getFirst().startsWith("# ") && cells.getFirst().contains(": ");
     }
 
     private long filled() {

@@ -121,8 +121,10 @@ public final class Inference {
                 names.stream().map(name -> new Field(name, Type.STRING)).toList());
         TableReader reader = new TableReader(
                 conf, TableScan.all(Table.of("ALIAS", first.path(), strings, first.storage())), (_, _) -> false);
-        List<TypeGuess> guesses =
-                Stream.generate(TypeGuess::new).limit(names.size()).toList();
+        List<TypeGuess> guesses = Stream.generate(
+                        () -> new TypeGuess(first.storage().format()))
+                .limit(names.size())
+                .toList();
         List<DataFile> sample = sample(files);
         long cells = readsWhole(files) ? WHOLE_CELLS : SAMPLED_CELLS / sample.size();
         for (DataFile file : sample) {

@@ -5,6 +5,7 @@ import io.unskew.data.Column;
 import io.unskew.data.Type;
 import io.unskew.data.ValueParser;
 import io.unskew.data.ValuePrinter;
+import io.unskew.table.FormatKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,12 +17,22 @@ import org.jspecify.annotations.Nullable;
  * {@code 007}, {@code +1}, {@code 1e3}, and {@code 1.10} beside {@code 1.1}, all stay strings.
  */
 public final class TypeGuess {
+    private final FormatKind format;
     /** The types that fit so far, best first; null until a value is seen. */
     private @Nullable List<Type> candidates;
 
+    /** For values in which an empty text is null, such as those of partitions. */
+    public TypeGuess() {
+        this(FormatKind.TEXT);
+    }
+
+    TypeGuess(FormatKind format) {
+        this.format = format;
+    }
+
     public void see(BytesColumn text, int rows) {
         for (int row = 0; candidates == null && row < rows; row++) {
-            if (!text.isNull(row) && text.length(row) > 0) {
+            if (isValue(format, text, row)) {
                 candidates = candidatesFor(text.stringAt(row));
             }
         }
@@ -38,7 +49,7 @@ public final class TypeGuess {
         candidates = fitting;
     }
 
-    /** Whether every value so far was null or empty. */
+    /** Whether no value was seen. */
     public boolean isBlank() {
         return candidates == null;
     }
@@ -48,7 +59,8 @@ public final class TypeGuess {
     }
 
     /** Adds the rows whose value does not print as its text to the misfits, and returns the values with those null. */
-    static Column keepSpelling(Type type, BytesColumn text, Column values, int rows, BitSet misfits) {
+    static Column keepSpelling(
+            FormatKind format, Type type, BytesColumn text, Column values, int rows, BitSet misfits) {
         ValuePrinter printer = ValuePrinter.of(type);
         byte[] printed = new byte[printer.maxLength()];
         for (int row = 0; row < rows; row++) {
@@ -57,7 +69,7 @@ public final class TypeGuess {
                 if (!Arrays.equals(printed, 0, length, text.data(), text.starts()[row], text.ends()[row])) {
                     misfits.set(row);
                 }
-            } else if (!text.isNull(row) && text.length(row) > 0) {
+            } else if (isValue(format, text, row)) {
                 misfits.set(row);
             }
         }
@@ -71,11 +83,16 @@ public final class TypeGuess {
         return values.withNulls(nulls);
     }
 
-    private static boolean fits(Type type, BytesColumn text, int rows) {
+    /** In Hive text an empty field may stand for null. In CSV it is null already, unless quotes made it a string. */
+    private static boolean isValue(FormatKind format, BytesColumn text, int row) {
+        return !text.isNull(row) && (text.length(row) > 0 || format == FormatKind.CSV);
+    }
+
+    private boolean fits(Type type, BytesColumn text, int rows) {
         BitSet misfits = new BitSet();
         Column values = ValueParser.of(type).parseColumn(text, rows, misfits::set);
         if (misfits.isEmpty()) {
-            keepSpelling(type, text, values, rows, misfits);
+            keepSpelling(format, type, text, values, rows, misfits);
         }
         return misfits.isEmpty();
     }

@@ -85,6 +85,17 @@ class CsvFormatTest {
     }
 
     @Test
+    void aSpaceAfterTheSeparatorMayBeLeftOutAndNeverSplitsAQuotedField() throws IOException {
+        tables.file("x.csv", "n, name, city\n1,\"Diaz, Eva\", Oslo\n2, \"Lee, Ann\",Lima\n");
+
+        assertThat(rows(tables.inferred("x.csv"))).containsExactly("1|Diaz, Eva|Oslo", "2|Lee, Ann|Lima");
+        assertThat(rows(tables.file("y.csv", "n,name\n1, Eva \n").inferred("y.csv")))
+                .containsExactly("1| Eva ");
+        assertThat(rows(tables.file("z.csv", "Price, net;Tax\n1,5;2\n").inferred("z.csv")))
+                .containsExactly("1,5|2");
+    }
+
+    @Test
     void blankAndRepeatedNamesBecomeDistinct() throws IOException {
         assertThat(tables.file("x.csv", ",k,K,k_2\n1,2,3,4\n")
                         .inferred("x.csv")
@@ -95,6 +106,8 @@ class CsvFormatTest {
 
     @Test
     void onlyAnUnquotedEmptyFieldIsNull() throws IOException {
+        assertThat(rows(tables.file("n.csv", "a,b\n1,2\n,\"\"\n").inferred("n.csv")))
+                .containsExactly("1|2", "NULL|");
         assertThat(rows(tables.file("x.csv", "a,b,c\n,\"\",\\N\n").inferred("x.csv")))
                 .containsExactly("NULL||\\N");
         assertThat(rows(tables.file("x.tsv", "a\tb\n\\N\t\"\\N\"\n").inferred("x.tsv")))
