@@ -7,10 +7,10 @@ import java.io.InterruptedIOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,10 +31,10 @@ import org.jspecify.annotations.Nullable;
  * existing folder it nests or copies, and it reports other failures by its result.
  */
 sealed class Volume permits LocalVolume {
-    /** Further URI schemes whose folders are renamed in one step. */
+    /** The URI schemes whose folders are renamed in one step. */
     static final String ATOMIC_SCHEMES = "unskew.commit.atomic-schemes";
 
-    private static final Set<String> KNOWN_ATOMIC = Set.of("file", "hdfs", "viewfs", "webhdfs", "swebhdfs", "ofs");
+    private static final String[] USUALLY_ATOMIC = {"file", "hdfs", "viewfs", "webhdfs", "swebhdfs", "ofs"};
     private static final int CALLS_AT_ONCE = 16;
 
     interface Call<T> {
@@ -58,8 +58,8 @@ sealed class Volume permits LocalVolume {
     /** Decides by the scheme alone, so that no connector is loaded. An unknown scheme counts as an object store. */
     static boolean renamesAtomically(Configuration conf, Path path) {
         URI uri = path.toUri().getScheme() == null ? FileSystem.getDefaultUri(conf) : path.toUri();
-        return KNOWN_ATOMIC.contains(uri.getScheme())
-                || conf.getTrimmedStringCollection(ATOMIC_SCHEMES).contains(uri.getScheme());
+        return Arrays.asList(conf.getTrimmedStrings(ATOMIC_SCHEMES, USUALLY_ATOMIC))
+                .contains(uri.getScheme());
     }
 
     static Path below(Path folder, String relative) {

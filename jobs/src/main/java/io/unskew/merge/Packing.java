@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.PriorityQueue;
 
 /** Chooses which files to join, from their sizes alone. Groups are positions in the list of sizes, in order. */
-final class Packing {
+public final class Packing {
     private record Bin(List<Integer> files, long bytes) {}
 
     private Packing() {}
 
     /** A file this near the target is not worth rewriting. */
-    static boolean isLargeEnough(long size, long target) {
+    public static boolean isLargeEnough(long size, long target) {
         return size >= target - target / 4;
     }
 
@@ -39,7 +39,7 @@ final class Packing {
      * Packs until no two groups of small files fit together, so that packing the result again changes nothing.
      * Neighbours stay together where they can, which keeps the statistics of sorted data useful.
      */
-    static List<List<Integer>> tightly(long[] sizes, long target) {
+    public static List<List<Integer>> tightly(long[] sizes, long target) {
         List<List<Integer>> groups = new ArrayList<>();
         PriorityQueue<Bin> small = new PriorityQueue<>(Comparator.comparingLong(Bin::bytes));
         for (List<Integer> run : inOrder(sizes, target)) {
