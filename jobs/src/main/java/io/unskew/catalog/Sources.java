@@ -7,6 +7,7 @@ import io.unskew.data.Type;
 import io.unskew.data.UnskewException;
 import io.unskew.sql.CreateTable;
 import io.unskew.sql.TableName;
+import io.unskew.table.FileSystems;
 import io.unskew.table.PartitionNames;
 import io.unskew.table.Table;
 import io.unskew.table.TableDiscovery;
@@ -133,8 +134,11 @@ public final class Sources {
         Path path = Locations.resolve(conf, source);
         boolean pathExists = Locations.exists(conf, path);
         // hive-site.xml is often just there, and must not turn a command on plain files into one that needs a server.
-        boolean surelyPath =
-                qualified ? FILE.matcher(name).matches() && (pathExists || !toRead) : pathExists || !toRead;
+        boolean looksLikeTable = qualified
+                && !FILE.matcher(name).matches()
+                && !(pathExists
+                        && FileSystems.of(conf, path).getFileStatus(path).isFile());
+        boolean surelyPath = !looksLikeTable && (pathExists || !toRead);
         if (surelyPath && !(names.lasting instanceof Warehouse)) {
             return Optional.empty();
         }

@@ -1,7 +1,9 @@
 package io.unskew.cli;
 
 import io.unskew.data.UsageException;
+import io.unskew.sql.SqlException;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * One option.
@@ -64,6 +66,15 @@ record Flag(
     /** The ways to type it. */
     List<String> spellings() {
         return letter.isEmpty() ? List.of(toString()) : List.of("-" + letter, toString());
+    }
+
+    /** Parses a value that is HiveQL, and names no table or column. */
+    static <T> T parsed(String value, Function<String, T> syntax) {
+        try {
+            return syntax.apply(value);
+        } catch (SqlException e) {
+            throw new UsageException(String.valueOf(e.getMessage()));
+        }
     }
 
     /** The error for a value that breaks this option's rule. */

@@ -190,7 +190,7 @@ final class FolderOutput {
     private Optional<Table.Skew> skew(Schema columns) {
         return arguments
                 .value(Flags.SKEWED_BY)
-                .map(Syntax::skew)
+                .map(clause -> Flag.parsed(clause, Syntax::skew))
                 .map(skew -> Skews.checked(new Table.Skew(skew.columns(), skew.values(), true), columns));
     }
 

@@ -5,12 +5,9 @@ import io.unskew.plan.Tuning;
 import io.unskew.run.RunOptions;
 import io.unskew.sql.Syntax;
 import io.unskew.table.BadRows;
-import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** The options that say how to run, as the runner takes them. */
 final class RunArguments {
@@ -19,8 +16,9 @@ final class RunArguments {
 
     private RunArguments() {}
 
-    static RunOptions parse(Arguments arguments, Configuration conf) {
-        Tuning tuning = tuning(arguments, conf);
+    static RunOptions parse(CommandLine line) {
+        Arguments arguments = line.arguments();
+        Tuning tuning = tuning(arguments, line.generic());
         BadRows.Policy policy =
                 arguments.choice(Flags.BAD_ROWS, BadRows.Policy.class).orElse(BadRows.Policy.FAIL);
         String cap = arguments.value(Flags.MAX_BAD_ROWS).orElse("").strip();
@@ -41,24 +39,31 @@ final class RunArguments {
                         .orElseGet(() -> ThreadLocalRandom.current().nextLong()));
     }
 
-    private static Tuning tuning(Arguments arguments, Configuration conf) {
+    private static Tuning tuning(Arguments arguments, List<String> generic) {
         boolean balance = !arguments.value(Flags.SKEW).orElse("auto").equals("off");
         if (!balance && arguments.has(Flags.HOT_KEYS)) {
             throw new UsageException("--hot-keys and --skew off do not go together: choose one");
         }
         return new Tuning(
-                (int) arguments.count(Flags.REDUCERS, 1, MOST_REDUCERS).orElseGet(() -> genericReducers(conf)),
+                (int) arguments.count(Flags.REDUCERS, 1, MOST_REDUCERS).orElseGet(() -> genericReducers(generic)),
                 (int) arguments.count(Flags.MAX_REDUCERS, 1, MOST_REDUCERS).orElse(Tuning.AUTO.maxReducers()),
                 arguments.choice(Flags.STRATEGY, Tuning.Strategy.class).orElse(Tuning.Strategy.AUTO),
                 balance,
-                arguments.value(Flags.HOT_KEYS).map(Syntax::literals).orElse(List.of()));
+                arguments
+                        .value(Flags.HOT_KEYS)
+                        .map(keys -> Flag.parsed(keys, Syntax::literals))
+                        .orElse(List.of()));
     }
 
     /** Hadoop's own key counts when given with {@code -D}. In a site file it is a default for other programs. */
-    private static long genericReducers(Configuration conf) {
-        String[] sources = conf.getPropertySources(MRJobConfig.NUM_REDUCES);
-        boolean typed = sources != null && Arrays.stream(sources).anyMatch(source -> source.contains("command line"));
-        return typed ? Math.clamp(conf.getLong(MRJobConfig.NUM_REDUCES, 0), 0, MOST_REDUCERS) : 0;
+    private static long genericReducers(List<String> generic) {
+        long reducers = 0;
+        for (String word : generic) {
+            if (word.matches("(mapreduce\\.job\\.reduces|mapred\\.reduce\\.tasks)=\\d{1,9}")) {
+                reducers = Math.min(Long.parseLong(word.substring(word.indexOf('=') + 1)), MOST_REDUCERS);
+            }
+        }
+        return reducers;
     }
 
     private static double share(String percent) {

@@ -91,7 +91,7 @@ final class Session implements Closeable {
 
     RunOptions runOptions() {
         if (runOptions == null) {
-            runOptions = RunArguments.parse(arguments(), conf);
+            runOptions = RunArguments.parse(line);
         }
         return runOptions;
     }

@@ -90,7 +90,7 @@ final class TableArguments {
         for (String text : arguments.values(Flags.SCHEMA)) {
             Matcher named = SCHEMA.matcher(text);
             String alias = named.matches() ? unquoted(named.group(1)).toLowerCase(Locale.ROOT) : ReadOptions.ANY_TABLE;
-            if (schemas.put(alias, Syntax.schema(named.matches() ? named.group(2) : text)) != null) {
+            if (schemas.put(alias, Flag.parsed(named.matches() ? named.group(2) : text, Syntax::schema)) != null) {
                 throw Flags.SCHEMA.refuse(text, "that table has a --schema already");
             }
         }
