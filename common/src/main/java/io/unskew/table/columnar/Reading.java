@@ -28,6 +28,12 @@ public final class Reading {
             throw new UnskewException("cannot read %s: %s".formatted(file.path(), failure.getMessage()), failure);
         } catch (IOException | RuntimeException failure) {
             throw damaged(format, file, failure);
+        } catch (OutOfMemoryError full) {
+            // A damaged length asks for one huge array, and failing to get it leaves the heap as it was.
+            throw new UnskewException(
+                    "out of memory while reading %s. Raise the heap with -Xmx; if that does not help, the file is damaged."
+                            .formatted(file.path()),
+                    full);
         } catch (StackOverflowError deep) {
             throw new UnskewException(
                     "%s: it is nested more than %d levels deep".formatted(file.path(), ColumnarFormat.MAX_NESTING),

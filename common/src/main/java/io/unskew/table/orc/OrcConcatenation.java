@@ -14,7 +14,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
-import org.apache.orc.RecordReader;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.StripeStatistics;
 import org.apache.orc.impl.WriterImpl;
@@ -111,8 +110,8 @@ public final class OrcConcatenation implements Concatenation<OrcConcatenation.Op
 
             private void rebuild(Opened piece, StripeInformation stripe) throws IOException {
                 VectorizedRowBatch batch = piece.read(() -> piece.input.newBatch(columns));
-                RecordReader rows = piece.read(() -> piece.input.read(stripe, piece.input.include(columns)));
-                while (piece.read(() -> rows.nextBatch(batch))) {
+                StripeRows rows = piece.read(() -> piece.input.read(stripe, piece.input.include(columns)));
+                while (piece.read(() -> rows.next(batch))) {
                     OrcOutput.write(writer, batch);
                     progress.run();
                 }

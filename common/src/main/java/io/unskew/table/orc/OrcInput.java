@@ -28,7 +28,6 @@ import org.apache.orc.BinaryColumnStatistics;
 import org.apache.orc.ColumnStatistics;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
-import org.apache.orc.RecordReader;
 import org.apache.orc.StringColumnStatistics;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.StripeStatistics;
@@ -117,13 +116,8 @@ final class OrcInput implements OpenFile {
         return source.bytes(stripe.getOffset(), stripe.getLength());
     }
 
-    /** The reader holds nothing that needs closing. */
-    RecordReader read(StripeInformation stripe, boolean[] included) throws IOException {
-        return reader.rows(new Reader.Options()
-                .range(stripe.getOffset(), 1)
-                .include(included)
-                .dataReader(source)
-                .skipCorruptRecords(false));
+    StripeRows read(StripeInformation stripe, boolean[] included) throws IOException {
+        return new StripeRows(reader, source, stripe, included);
     }
 
     /** Marks some columns, with all that they hold. */
@@ -175,28 +169,27 @@ final class OrcInput implements OpenFile {
         boolean[] included = include(columns);
         VectorizedRowBatch batch = newBatch(columns);
         StoredTime instants = new StoredTime(zone, false, false);
-        Iterator<StripeInformation> stripes = reader.getStripes().stream()
-                .filter(stripe -> {
-                    long anchor = Math.clamp(stripe.getOffset() + stripe.getLength() / 2, 0, file.length() - 1);
-                    return anchor >= slice.start() && anchor < slice.end();
-                })
-                .filter(stripe -> selection.mayMatch(column -> statistics(stripe)
-                        .map(found -> StripeRanges.of(types.get(column), found, reader.getWriterVersion()))
-                        .orElse(ColumnRange.UNKNOWN)))
-                .iterator();
+        Iterator<StripeInformation> stripes = reader.getStripes().iterator();
         return new Rows() {
-            private @Nullable RecordReader stripe;
+            private @Nullable StripeRows stripe;
             private long batchStart;
+            private long next;
 
             @Override
             public @Nullable Batch next() throws IOException {
-                while (stripe == null || !stripe.nextBatch(batch)) {
+                while (stripe == null || !stripe.next(batch)) {
                     if (!stripes.hasNext()) {
                         return null;
                     }
-                    stripe = read(stripes.next(), included);
+                    StripeInformation candidate = stripes.next();
+                    if (isWanted(candidate, slice, selection)) {
+                        stripe = read(candidate, included);
+                    } else {
+                        next += candidate.getNumberOfRows();
+                    }
                 }
-                batchStart = stripe.getRowNumber() - batch.size;
+                batchStart = next;
+                next += batch.size;
                 List<Column> read = new ArrayList<>();
                 for (int column : columns) {
                     Column values = Vectors.toColumn(batch.cols[column], stored.get(column), batch.size);
@@ -215,9 +208,19 @@ final class OrcInput implements OpenFile {
         };
     }
 
+    private boolean isWanted(StripeInformation stripe, FileSlice slice, Selection selection) {
+        long anchor = Math.clamp(stripe.getOffset() + stripe.getLength() / 2, 0, file.length() - 1);
+        return anchor >= slice.start()
+                && anchor < slice.end()
+                && selection.mayMatch(column -> statistics(stripe)
+                        .map(found -> StripeRanges.of(
+                                reader.getSchema().getChildren().get(column), found, reader.getWriterVersion()))
+                        .orElse(ColumnRange.UNKNOWN));
+    }
+
     @Override
     public void close() throws IOException {
-        source.returnCodec();
+        source.close();
         in.close();
     }
 }

@@ -81,19 +81,16 @@ final class StripeSource implements DataReader {
     @Override
     public void releaseAllBuffers() {}
 
-    /** The library clones what it is given, and opens and closes the clone. Readers here take turns with one. */
     @Override
     public StripeSource clone() {
-        return this;
+        throw new UnsupportedOperationException("stripes take turns with one source");
     }
 
     @Override
     public void open() {}
 
     @Override
-    public void close() {}
-
-    void returnCodec() {
+    public void close() {
         if (options.getCodec() != null) {
             OrcCodecPool.returnCodec(options.getCodec().getKind(), options.getCodec());
             options.withCodec(null);
