@@ -30,6 +30,10 @@ public final class Steps {
     }
 
     public record Project(List<Expr> exprs) implements Step {
+        public Project {
+            exprs = List.copyOf(exprs);
+        }
+
         @Override
         public Sink open(Task task, Sink next) {
             return Sink.mapping(new Projection(exprs, task)::apply, next);

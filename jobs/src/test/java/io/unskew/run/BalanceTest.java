@@ -1,0 +1,118 @@
+package io.unskew.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Rows for each reducer, on tables that are too large to be sampled whole. */
+class BalanceTest {
+    private static final int ROWS = 600_000;
+    private static final String REDUCERS = "24";
+
+    @TempDir
+    Path folder;
+
+    /** A fifth of the keys are null, a quarter are one key, and a fifth follow a power law. */
+    private String log(boolean sorted) throws IOException {
+        Random random = new Random(1);
+        IntStream keys = IntStream.generate(() -> {
+                    double kind = random.nextDouble();
+                    return kind < 0.2
+                            ? -1
+                            : kind < 0.45
+                                    ? 777
+                                    : kind < 0.65
+                                            ? (int) Math.pow(50_000, random.nextDouble())
+                                            : random.nextInt(50_000);
+                })
+                .limit(ROWS);
+        return write(
+                "log",
+                (sorted ? keys.sorted() : keys)
+                        .mapToObj(key -> (key < 0 ? "\\N" : key) + "\t" + random.nextInt(1_000_000)));
+    }
+
+    private String write(String name, Stream<String> lines) throws IOException {
+        return Files.write(folder.resolve(name), lines.toList()).toString();
+    }
+
+    /** Returns the busiest reducer's rows over the mean, in the first job that has reducers. */
+    private double imbalance(String... words) throws IOException {
+        Path report = folder.resolve("report.json");
+        Oracle.run(Stream.concat(
+                        Stream.of(words),
+                        Stream.of(
+                                "--schema",
+                                "log=k int, v int",
+                                "--reducers",
+                                REDUCERS,
+                                "--report",
+                                report.toString(),
+                                "--output",
+                                folder.resolve("out").toString(),
+                                "--overwrite"))
+                .toList());
+        JsonNode rows = new ObjectMapper()
+                .readTree(report.toFile()).findValues("reducerRows").stream()
+                        .filter(each -> !each.isEmpty())
+                        .findFirst()
+                        .orElseThrow();
+        var loads = rows.valueStream().mapToLong(JsonNode::asLong).summaryStatistics();
+        return loads.getMax() / loads.getAverage();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aJoinHasEvenReducersWherePlainHashingHasNot(boolean sorted) throws IOException {
+        String log = log(sorted);
+        String users = write("users", IntStream.range(0, 50_000).mapToObj(key -> key + "\tx"));
+        for (String skew : List.of("auto", "off")) {
+            double imbalance = imbalance(
+                    "join",
+                    users,
+                    log,
+                    "--schema",
+                    "users=k int, v string",
+                    "--using",
+                    "k",
+                    "--type",
+                    "full",
+                    "--skew",
+                    skew);
+            assertThat(imbalance).isBetween(skew.equals("auto") ? 1.0 : 4.0, skew.equals("auto") ? 1.15 : 24.0);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSortSpreadsRepeatedValues(boolean sorted) throws IOException {
+        assertThat(imbalance("sort", log(sorted), "--order-by", "k")).isLessThan(1.15);
+    }
+
+    @Test
+    void distinctValuesOfTwoGroupsUseEveryReducer() throws IOException {
+        assertThat(imbalance(
+                        "groupby", log(false), "--by", "v % 2", "--select", "count(DISTINCT k), count(DISTINCT v)"))
+                .isLessThan(1.15);
+    }
+
+    @Test
+    void aSortedCompressedTableIsSampledByAJob() throws IOException {
+        String packed = folder.resolve("packed").toString();
+        Oracle.run(List.of(
+                "copy", log(true), "--schema", "log=k int, v int", "--compression", "gzip", "--output", packed));
+        assertThat(imbalance("sort", "log=" + packed, "--order-by", "k")).isLessThan(1.15);
+    }
+}
