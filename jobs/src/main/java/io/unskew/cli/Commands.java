@@ -11,6 +11,7 @@ final class Commands {
             new GroupByCommand(),
             new SortCommand(),
             new CopyCommand(),
+            new SqlCommand(),
             new DescribeCommand(),
             new PartitionsCommand(),
             new FunctionsCommand(),

@@ -27,7 +27,7 @@ public final class SqlException extends UnskewException {
                 : new SqlException(place + ": " + failure.getMessage(), failure);
     }
 
-    static SqlException at(ParserRuleContext node, UnskewException failure) {
+    public static SqlException at(ParserRuleContext node, UnskewException failure) {
         return at(place(node.getStart()), failure);
     }
 

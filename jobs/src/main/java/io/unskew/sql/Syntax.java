@@ -164,7 +164,7 @@ public final class Syntax {
         throw SqlException.at(number, "expected a whole number of at most %d.".formatted(most));
     }
 
-    static Schema schema(ColumnsContext node) {
+    public static Schema schema(ColumnsContext node) {
         List<Field> fields = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         for (ColumnContext column : node.column()) {
