@@ -2,9 +2,11 @@ package io.unskew.table;
 
 import io.unskew.commit.Journal;
 import io.unskew.data.UnskewException;
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -187,9 +189,31 @@ final class FolderWalk {
 
     private static Listing list(Folder folder) {
         try {
-            return new Listing(folder, folder.root().system().listStatus(folder.path()));
+            FileSystem system = folder.root().system();
+            FileStatus[] entries = system.listStatus(folder.path());
+            if (system instanceof RawLocalFileSystem local) {
+                refuseUnreachable(local.pathToFile(folder.path()), entries.length);
+            }
+            return new Listing(folder, entries);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The local file system leaves out of a listing what it cannot open, and the table would lose those rows. */
+    private static void refuseUnreachable(File folder, int listed) {
+        File[] children = folder.listFiles();
+        if (children == null || children.length == listed) {
+            return;
+        }
+        for (File child : children) {
+            if (!isHidden(child.getName())
+                    && !child.exists()
+                    && (child.getName().contains("\uFFFD") || Files.isSymbolicLink(child.toPath()))) {
+                throw new UnskewException(
+                        child
+                                + " is a link to nothing, or has a name that is not valid in this locale. Fix it, or move it out of the table");
+            }
         }
     }
 

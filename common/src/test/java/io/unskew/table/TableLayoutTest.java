@@ -91,6 +91,14 @@ class TableLayoutTest {
     }
 
     @Test
+    void aLinkToNothingIsNotPassedOver() throws IOException {
+        tables.file("t/f", "1");
+        Files.createSymbolicLink(local(tables.path("t/g")), local(tables.path("unmounted/g")));
+
+        assertThatThrownBy(() -> tables.inferred("t")).hasMessageContaining("t/g is a link to nothing");
+    }
+
+    @Test
     void aLinkThatLoopsIsRefused() throws IOException {
         tables.file("t/f", "1");
         java.nio.file.Path loop = Files.createSymbolicLink(local(tables.path("t/again")), local(tables.path("t")));

@@ -11,7 +11,6 @@ import io.unskew.data.UnskewException;
 import io.unskew.table.BadRows;
 import io.unskew.table.DataFile;
 import io.unskew.table.FileSlice;
-import io.unskew.table.FileSystems;
 import io.unskew.table.Format;
 import io.unskew.table.Signatures;
 import io.unskew.table.Storage;
@@ -87,23 +86,16 @@ public final class RcFileFormat implements Format {
 
     @Override
     public Inspection inspect(Configuration conf, List<DataFile> files) throws IOException {
-        int columns = 0;
-        for (DataFile file : Inference.sample(files)) {
+        return Inference.inspectUnnamed(conf, files, file -> {
             try (Container container = Container.open(conf, file.whole())) {
-                columns = Math.max(columns, RowGroup.columns(container));
                 if (isBinary(conf, file)) {
                     throw new UnskewException(
                             "%s is an RCFile of binary values, which does not record their types. Declare them with --schema or --ddl"
                                     .formatted(container.name()));
                 }
-            } catch (IOException e) {
-                throw FileSystems.unreadable(file.path(), e);
+                return RowGroup.columns(container);
             }
-        }
-        return new Inspection(
-                Inference.columns(conf, files, Inference.unnamed(columns)),
-                files.getFirst().storage(),
-                true);
+        });
     }
 
     @Override

@@ -7,7 +7,6 @@ import io.unskew.data.UnskewException;
 import io.unskew.table.BadRows;
 import io.unskew.table.DataFile;
 import io.unskew.table.FileSlice;
-import io.unskew.table.FileSystems;
 import io.unskew.table.Format;
 import io.unskew.table.Storage;
 import io.unskew.table.TableScan;
@@ -27,18 +26,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 public final class SequenceFormat implements Format {
     @Override
     public Inspection inspect(Configuration conf, List<DataFile> files) throws IOException {
-        int fields = 0;
-        for (DataFile file : Inference.sample(files)) {
-            try {
-                fields = Math.max(fields, layout(conf, file).fieldCount());
-            } catch (IOException e) {
-                throw FileSystems.unreadable(file.path(), e);
-            }
-        }
-        return new Inspection(
-                Inference.columns(conf, files, Inference.unnamed(fields)),
-                files.getFirst().storage(),
-                true);
+        return Inference.inspectUnnamed(conf, files, file -> layout(conf, file).fieldCount());
     }
 
     @Override

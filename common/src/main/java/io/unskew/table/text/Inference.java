@@ -9,6 +9,7 @@ import io.unskew.data.Type;
 import io.unskew.data.UnskewException;
 import io.unskew.table.DataFile;
 import io.unskew.table.FileSystems;
+import io.unskew.table.Format;
 import io.unskew.table.Storage;
 import io.unskew.table.Table;
 import io.unskew.table.TableReader;
@@ -98,7 +99,27 @@ public final class Inference {
         return name.replace('\u00a0', ' ').strip();
     }
 
-    public static Schema columns(Configuration conf, List<DataFile> files, List<String> names) throws IOException {
+    /** Counts the fields of a file's rows. */
+    public interface Width {
+        int of(DataFile file) throws IOException;
+    }
+
+    /** Inspects files that have no header. The table is as wide as the widest. */
+    public static Format.Inspection inspectUnnamed(Configuration conf, List<DataFile> files, Width width)
+            throws IOException {
+        int fields = 0;
+        for (DataFile file : sample(files)) {
+            try {
+                fields = Math.max(fields, width.of(file));
+            } catch (IOException e) {
+                throw FileSystems.unreadable(file.path(), e);
+            }
+        }
+        return new Format.Inspection(
+                columns(conf, files, unnamed(fields)), files.getFirst().storage(), true);
+    }
+
+    static Schema columns(Configuration conf, List<DataFile> files, List<String> names) throws IOException {
         return schema(names, guesses(conf, files, names));
     }
 
