@@ -39,7 +39,7 @@ final class TaskJdk {
         if (Stream.of(".tgz", ".tar.gz", ".tar", ".zip").anyMatch(jdk::endsWith)) {
             ship(job, new Path(jdk));
             home = "./" + LINK;
-        } else if (!jdk.startsWith("/")) {
+        } else if (!jdk.startsWith("/") && !jdk.startsWith("./")) {
             throw new UsageException(
                     "--task-jdk %s is neither an absolute path on the cluster's nodes nor a .tgz archive. scripts/build-runtime makes one."
                             .formatted(jdk));
