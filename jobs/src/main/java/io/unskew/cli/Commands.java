@@ -11,6 +11,7 @@ final class Commands {
             new GroupByCommand(),
             new SortCommand(),
             new CopyCommand(),
+            new MergeCommand(),
             new SqlCommand(),
             new DescribeCommand(),
             new PartitionsCommand(),

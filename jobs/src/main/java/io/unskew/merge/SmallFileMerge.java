@@ -138,6 +138,7 @@ public final class SmallFileMerge {
         boolean asSaved = table.storage().format() == FormatKind.CSV
                 && table.storage().option(Storage.HEADER).isEmpty();
         return !asSaved
+                && table.columns().size() > 0
                 && !differ(parts, part -> part.file().storage())
                 && !(table.inferred() && differ(parts, Part::layout));
     }

@@ -37,7 +37,11 @@ public final class CsvConcatenation implements Concatenation<LinePiece> {
                                     .lines()
                                     .count();
             String layout = String.join(
-                    "\0", top.separator(), Integer.toString(top.fieldCount()), String.join("\0", top.header()));
+                    "\0",
+                    top.separator(),
+                    Boolean.toString(top.spaced()),
+                    Integer.toString(top.fieldCount()),
+                    String.join("\0", top.header()));
             return new LinePiece.Shape(layout, headerLines, OptionalLong.of(count(conf, file, top)));
         });
     }
