@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Prints rows in columns. The first rows set the widths, so memory is bounded; a wider value later pushes its line out. */
-final class AlignedTable implements Sink {
+public final class AlignedTable implements Sink {
     private static final int MEASURED_ROWS = 1000;
     private static final int MEASURED_CHARS = 4 << 20;
     /** One very long value does not widen every line. */
@@ -97,7 +97,8 @@ final class AlignedTable implements Sink {
         text.append('\n');
     }
 
-    private static int width(String text) {
+    /** Returns the columns that text takes on a terminal, where a Chinese character takes two. */
+    public static int width(String text) {
         return text.codePoints()
                 .map(next -> {
                     int place = Arrays.binarySearch(WIDE, next);

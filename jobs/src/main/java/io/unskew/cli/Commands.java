@@ -15,6 +15,7 @@ final class Commands {
             new SqlCommand(),
             new DescribeCommand(),
             new PartitionsCommand(),
+            new ProfileCommand(),
             new FunctionsCommand(),
             new CompletionCommand(),
             new VersionCommand(),

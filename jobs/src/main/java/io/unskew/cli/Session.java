@@ -9,7 +9,6 @@ import io.unskew.job.Progress;
 import io.unskew.plan.JobPlan;
 import io.unskew.plan.Plan;
 import io.unskew.report.Explanation;
-import io.unskew.report.Printable;
 import io.unskew.report.Summary;
 import io.unskew.run.RunOptions;
 import io.unskew.run.RunReport;
@@ -42,6 +41,7 @@ final class Session implements Closeable {
     private @Nullable Cluster cluster;
     private @Nullable Catalog catalog;
     private @Nullable RunOptions runOptions;
+    private ReportFile.@Nullable Profiled profiled;
 
     Session(CommandLine line, Configuration conf, StandardOutput out, StatusLine status) {
         this.line = line;
@@ -55,7 +55,7 @@ final class Session implements Closeable {
         arguments().value(Flags.TASK_JDK).ifPresent(jdk -> conf.set(Cluster.TASK_JDK, jdk));
         line.command().run(this);
         if (report.isPresent()) {
-            report.get().write(conf(), runs);
+            report.get().write(conf(), line.command().name(), runs, profiled);
         }
     }
 
@@ -174,7 +174,7 @@ final class Session implements Closeable {
 
     void explain(RunOptions options, List<Plan.Write> writes) throws IOException {
         List<JobPlan> jobs = new Runner(cluster(), options).explain(writes);
-        Explanation.lines(jobs).forEach(text -> println(Printable.line(text)));
+        Explanation.lines(jobs).forEach(this::println);
         record(new RunReport(
                 jobs.stream()
                         .map(job -> new RunReport.Job(job, 0, 0, List.of(), List.of(), 0, 0, 0))
@@ -187,6 +187,10 @@ final class Session implements Closeable {
     /** Keeps a run for {@code --report}. */
     void record(RunReport report) {
         runs.add(report);
+    }
+
+    void record(ReportFile.Profiled profile) {
+        profiled = profile;
     }
 
     /** Adds to what an embedding program, such as an Oozie action, is told. */

@@ -4,17 +4,19 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.unskew.plan.JobPlan;
+import io.unskew.profile.Profile;
 import io.unskew.run.RunReport;
 import io.unskew.table.Destination;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A run as {@code --report FILE.json} has it. Programs read this, so a field may be added but never renamed. */
 public final class JsonReport {
     private JsonReport() {}
 
-    public static void write(RunReport report, OutputStream out) throws IOException {
+    public static void write(RunReport report, @Nullable Profile profile, OutputStream out) throws IOException {
         ObjectMapper mapper = new ObjectMapper();
         ObjectNode root = mapper.createObjectNode();
         ArrayNode jobs = root.putArray("jobs");
@@ -34,6 +36,9 @@ public final class JsonReport {
                         .put("name", phase.name())
                         .put("millis", phase.time().toMillis()));
         root.put("badRows", report.badRows());
+        if (profile != null) {
+            root.putPOJO("profile", profile);
+        }
         out.write(mapper.writerWithDefaultPrettyPrinter().writeValueAsBytes(root));
         out.write('\n');
     }

@@ -1,5 +1,6 @@
 package io.unskew.report;
 
+import io.unskew.table.AlignedTable;
 import java.util.HexFormat;
 
 /** Users' data on its way to a terminal, which would obey its control characters. */
@@ -21,6 +22,24 @@ public final class Printable {
         return text.codePointCount(0, text.length()) <= length
                 ? line(text)
                 : line(text.substring(0, text.offsetByCodePoints(0, length))) + "...";
+    }
+
+    /** Like {@link #line}, cut to at most so many columns of a terminal. */
+    static String fitted(String text, int columns) {
+        // Marks that take no room could otherwise make the text as long as they like.
+        String shown = shortened(text, 2 * columns);
+        if (AlignedTable.width(shown) <= columns) {
+            return shown;
+        }
+        int end = 0;
+        for (int used = "...".length(); ; ) {
+            int next = shown.offsetByCodePoints(end, 1);
+            used += AlignedTable.width(shown.substring(end, next));
+            if (used > columns) {
+                return shown.substring(0, end) + "...";
+            }
+            end = next;
+        }
     }
 
     private static String escape(String text, boolean keepLayout) {
