@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Gatherers;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -37,18 +36,6 @@ import org.jspecify.annotations.Nullable;
 final class Metastore implements TableStore {
     /** Hive's own {@code metastore.batch.retrieve.max}. */
     private static final int BATCH = 300;
-
-    private static final String ACCURATE = "COLUMN_STATS_ACCURATE";
-
-    /** Hive answers count(*) from these without reading a file, and Spark plans by its own. */
-    private static final Set<String> STATISTICS = Set.of(
-            ACCURATE,
-            "numRows",
-            "rawDataSize",
-            "numFiles",
-            "totalSize",
-            "numFilesErasureCoded",
-            "transient_lastDdlTime");
 
     private final Configuration conf;
     private final MetastoreClient client;
@@ -191,14 +178,12 @@ final class Metastore implements TableStore {
         TableName name = table.name();
         client.change("register the rows of " + name + ", which are in place,", metastore -> {
             var stored = fetch(metastore, name);
-            boolean hadColumnStatistics = clearStatistics(stored.getParameters());
+            StaleStatistics.clearTotals(stored.getParameters());
             if (table.partitionColumns().size() == 0) {
                 Descriptors.setSkew(stored.getSd(), table.skew());
             }
             metastore.alterTable(name.database(), name.table(), stored);
-            if (hadColumnStatistics) {
-                ignoringAbsence(() -> metastore.deleteTableColumnStatistics(name.database(), name.table(), null));
-            }
+            StaleStatistics.deleteOfColumns(metastore, stored);
             for (List<Table.Partition> batch : batches(partitions)) {
                 register(metastore, stored, table.partitionColumns(), batch, replaced);
             }
@@ -224,6 +209,7 @@ final class Metastore implements TableStore {
         written.forEach(one ->
                 added.put(Partitions.name(columns, one.values()), newPartition(table, one.values(), one.location())));
         List<Partition> existing = metastore.getPartitionsByNames(database, name, List.copyOf(added.keySet()));
+        List<String> changed = new ArrayList<>();
         for (Partition partition : existing) {
             String partitionName = Partitions.name(columns, partition.getValues());
             StorageDescriptor fresh =
@@ -233,35 +219,16 @@ final class Metastore implements TableStore {
             } else {
                 Descriptors.setSkew(partition.getSd(), Descriptors.skew(partition.getSd()));
             }
-            if (clearStatistics(partition.getParameters())) {
-                ignoringAbsence(() -> metastore.deletePartitionColumnStatistics(database, name, partitionName, null));
-            }
+            StaleStatistics.clearTotals(partition.getParameters());
+            changed.add(partitionName);
         }
         if (!existing.isEmpty()) {
             metastore.alterPartitions(database, name, existing);
+            StaleStatistics.deleteOfColumns(metastore, table, changed);
         }
         if (!added.isEmpty()) {
             metastore.addPartitionsReq(
                     new AddPartitionsRequest(database, name, List.copyOf(added.values()), true).setNeedResult(false));
-        }
-    }
-
-    /** Returns whether there were statistics of columns, which are kept apart. */
-    private static boolean clearStatistics(Map<String, String> parameters) {
-        boolean columns = parameters.getOrDefault(ACCURATE, "").contains("COLUMN_STATS");
-        parameters.keySet().removeIf(key -> STATISTICS.contains(key) || key.startsWith("spark.sql.statistics."));
-        return columns;
-    }
-
-    private interface Deletion {
-        void run() throws TException;
-    }
-
-    private static void ignoringAbsence(Deletion deletion) throws TException {
-        try {
-            deletion.run();
-        } catch (NoSuchObjectException _) {
-            // A new table's statistics are marked accurate before there are any.
         }
     }
 

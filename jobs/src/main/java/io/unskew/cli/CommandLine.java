@@ -32,6 +32,7 @@ record CommandLine(Command command, Arguments arguments, List<String> generic) {
             Set.of("-D", "-conf", "-fs", "-jt", "-files", "-libjars", "-archives", "-tokenCacheFile");
 
     static CommandLine parse(List<String> words) {
+        words.forEach(CommandLine::requireDecoded);
         Deque<String> rest = new ArrayDeque<>(words);
         List<String> generic = new ArrayList<>();
         List<String> own = new ArrayList<>();
@@ -77,6 +78,15 @@ record CommandLine(Command command, Arguments arguments, List<String> generic) {
         }
         if (!new GenericOptionsParser(conf, generic.toArray(String[]::new)).isParseSuccessful()) {
             throw new UsageException("Hadoop's options do not parse; --verbose shows why");
+        }
+    }
+
+    /** Java replaces the bytes that the locale cannot decode, and a filter on such text would silently match nothing. */
+    private static void requireDecoded(String word) {
+        if (word.indexOf('\ufffd') >= 0) {
+            throw new UsageException(
+                    "'%s' has characters that are not valid in this locale (%s). Set LC_ALL=C.UTF-8, and pass UTF-8."
+                            .formatted(word, System.getProperty("native.encoding")));
         }
     }
 

@@ -104,16 +104,15 @@ final class TableArguments {
             options.computeIfAbsent(alias, _ -> new HashMap<>()).put(name, FileOptions.value(name, value));
         });
         return new ReadOptions(
-                schemas,
-                options,
-                arguments.value(Flags.TIME_ZONE).map(TableArguments::zone).orElse(null));
+                schemas, options, zone(arguments).map(ZoneId::getId).orElse(null));
     }
 
-    private static String zone(String name) {
+    static Optional<ZoneId> zone(Arguments arguments) {
+        Optional<String> name = arguments.value(Flags.TIME_ZONE);
         try {
-            return ZoneId.of(name).getId();
+            return name.map(ZoneId::of);
         } catch (DateTimeException e) {
-            throw Flags.TIME_ZONE.refuse(name, "use a zone such as UTC, Asia/Shanghai or +08:00");
+            throw Flags.TIME_ZONE.refuse(name.orElseThrow(), "use a zone such as UTC, Asia/Shanghai or +08:00");
         }
     }
 

@@ -1,5 +1,6 @@
 package io.unskew.cli;
 
+import io.unskew.expr.QueryTime;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -8,6 +9,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -110,7 +112,12 @@ public final class Unskew extends Configured implements Tool {
             if (line.arguments().has(Flags.HELP)) {
                 Help.of(line.command()).forEach(session::println);
             } else {
-                session.run();
+                QueryTime.current()
+                        .in(TableArguments.zone(line.arguments()).orElse(ZoneOffset.UTC))
+                        .during(() -> {
+                            session.run();
+                            return DONE;
+                        });
             }
         } finally {
             outcome = session.outcome();

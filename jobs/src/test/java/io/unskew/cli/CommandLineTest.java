@@ -51,6 +51,7 @@ class CommandLineTest {
                     copy t --schema 't=id' => --schema
                     copy t --hot-keys "'open" => --hot-keys
                     copy t -D novalue => KEY=VALUE
+                    copy t --where "city='S\ufffd\ufffdo'" => LC_ALL=C.UTF-8
                     """)
     void wrongUsageExitsTwoAndNamesTheWayOut(String line, String message) {
         Terminal.Result result = new Terminal(folder).run(line);
