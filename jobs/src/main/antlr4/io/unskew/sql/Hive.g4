@@ -70,7 +70,7 @@ ifNotExists : IF NOT EXISTS ;
 
 createTable
     : CREATE (TEMPORARY | EXTERNAL | MANAGED | TRANSACTIONAL)* TABLE ifNotExists? table=tableName
-      (LIKE like=tableName | '(' columns (',' tableConstraint)* ')')? tableClause* (AS query)?
+      (LIKE like=tableName | '(' columns ')')? tableClause* (AS query)?
     ;
 
 tableClause
@@ -99,7 +99,7 @@ delimiter
 skew : (names | name) ON '(' exprs ')' (STORED AS DIRECTORIES)? ;
 properties : '(' (property (',' property)*)? ')' ;
 property : string '=' string ;
-columns : column (',' column)* ;
+columns : column (',' (column | tableConstraint))* ;
 column : name type (COMMENT string | (CONSTRAINT name)? columnConstraint WORD*)* ;
 columnConstraint : NOT NULL | PRIMARY KEY | UNIQUE | DEFAULT value | CHECK '(' expr ')' ;
 

@@ -61,7 +61,7 @@ record Queries(Pass pass) {
                 throw SqlException.at(target, failure);
             }
         }
-        refuseOverlaps(writes);
+        writes = Overlaps.resolve(writes);
         if (!pass.runs() || writes.stream().noneMatch(write -> LocalFolder.isLocal(write.destination()))) {
             execute(writes);
         } else {
@@ -223,25 +223,5 @@ record Queries(Pass pass) {
             throw SqlException.at(node, "%s has no column %s.%s".formatted(owner, name, advice));
         }
         return position;
-    }
-
-    /** Hive refuses this too, since the result would depend on which insert commits last. */
-    private static void refuseOverlaps(List<Plan.Write> writes) {
-        List<Destination.Folder> folders = writes.stream()
-                .map(write -> (Destination.Folder) write.destination())
-                .toList();
-        for (int later = 0; later < folders.size(); later++) {
-            Destination.Folder one = folders.get(later);
-            for (Destination.Folder other : folders.subList(0, later)) {
-                int shared = Math.min(one.fixed().size(), other.fixed().size());
-                if (one.table().location().equals(other.table().location())
-                        && one.fixed().subList(0, shared).equals(other.fixed().subList(0, shared))
-                        && (one.mode() != Destination.Mode.APPEND || other.mode() != Destination.Mode.APPEND)) {
-                    throw new UnskewException(
-                            "two inserts of this statement could overwrite each other in %s. Join them with UNION ALL."
-                                    .formatted(one.table().name()));
-                }
-            }
-        }
     }
 }

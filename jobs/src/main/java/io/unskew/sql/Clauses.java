@@ -1,9 +1,11 @@
 package io.unskew.sql;
 
+import io.unskew.data.UsageException;
 import io.unskew.join.JoinType;
 import io.unskew.sql.HiveParser.ExprContext;
 import io.unskew.table.Table;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a command's options as the clauses of a query. Each is parsed on its own, so none can spill into another. */
@@ -52,9 +54,15 @@ public final class Clauses {
     }
 
     static @Nullable ExprContext expr(@Nullable String text, String option) {
-        return text == null
-                ? null
-                : Parsing.parse(Fragment.of(text, option), HiveParser::wholeExpr)
-                        .expr();
+        return text == null ? null : parse(text, option, HiveParser::wholeExpr).expr();
+    }
+
+    /** An option that does not parse is wrong usage, whatever the tables hold. */
+    static <T> T parse(String text, String option, Function<HiveParser, T> rule) {
+        try {
+            return Parsing.parse(Fragment.of(text, option), rule);
+        } catch (SqlException mistake) {
+            throw new UsageException(String.valueOf(mistake.getMessage()));
+        }
     }
 }

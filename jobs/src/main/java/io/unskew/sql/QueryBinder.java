@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Binds whole queries. A WITH query, and the source of several inserts, is one plan node however often it is read. */
 public final class QueryBinder {
     /** The longest chain of joins, filters and other steps. The optimizer and the planner recurse this far. */
-    private static final int MAX_STEPS = 600;
+    private static final int MAX_STEPS = 400;
 
     /** The rows of a SELECT, or of one INSERT. */
     public record Output(Plan rows, @Nullable InsertContext target) {}

@@ -25,10 +25,9 @@ public final class Relation {
 
     /** A grouping that selects {@code *} gives its keys. */
     public Plan select(Clauses.SelectClause clause) {
-        Fragment text = clause.by() != null && clause.select().equals("*")
-                ? Fragment.of(clause.by(), "--by")
-                : Fragment.of(clause.select(), "--select");
-        WholeSelectContext items = Parsing.parse(text, HiveParser::wholeSelect);
+        WholeSelectContext items = clause.by() != null && clause.select().equals("*")
+                ? Clauses.parse(clause.by(), "--by", HiveParser::wholeSelect)
+                : Clauses.parse(clause.select(), "--select", HiveParser::wholeSelect);
         Ordering ordering = new Ordering(
                 keys(clause.orderBy(), "--order-by"),
                 list(clause.distributeBy(), "--distribute-by"),
@@ -60,15 +59,13 @@ public final class Relation {
     private static List<ExprContext> list(@Nullable String text, String option) {
         return text == null
                 ? List.of()
-                : Parsing.parse(Fragment.of(text, option), HiveParser::wholeExprs)
-                        .exprs()
-                        .expr();
+                : Clauses.parse(text, option, HiveParser::wholeExprs).exprs().expr();
     }
 
     private static List<Ordering.Key> keys(@Nullable String text, String option) {
         return text == null
                 ? List.of()
-                : Ordering.keys(Parsing.parse(Fragment.of(text, option), HiveParser::wholeSortKeys)
-                        .sortKeys());
+                : Ordering.keys(
+                        Clauses.parse(text, option, HiveParser::wholeSortKeys).sortKeys());
     }
 }

@@ -75,6 +75,15 @@ class ScriptTest {
     }
 
     @Test
+    void dynamicOverwritesThatMeetInAPartitionBothKeepTheirRows() {
+        assertThat(shell.rows(DAYS + """
+                FROM t INSERT OVERWRITE TABLE t PARTITION (ds = 'd2', hr) SELECT 7, v, hr WHERE k = 1
+                       INSERT OVERWRITE TABLE t PARTITION (ds, hr) SELECT 8, v, ds, hr WHERE k = 3;
+                SELECT k, v FROM t WHERE ds = 'd2' ORDER BY k
+                """)).containsExactly("7|a", "8|c");
+    }
+
+    @Test
     void loadCopiesALocalFileAndMovesAnyOther() throws IOException {
         Path local = shell.write("in/one.txt", "1\n");
         Path moved = shell.write("drop/two.txt", "2\n");

@@ -67,7 +67,8 @@ class TpchTest {
     @MethodSource("numbers")
     void givesTheRowsThatDuckDbGives(int number) throws IOException, SQLException {
         try (InputStream in = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
-            String query = new String(in.readAllBytes(), StandardCharsets.UTF_8);
+            // Query 6 writes its numbers in Trino's own syntax.
+            String query = new String(in.readAllBytes(), StandardCharsets.UTF_8).replaceAll("decimal '(.*?)'", "$1");
 
             assertThat(oracle.assertSame(query, query)).isPositive();
         }

@@ -3,6 +3,7 @@ package io.unskew.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.unskew.data.UsageException;
 import io.unskew.plan.Plan;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -95,6 +96,7 @@ class BinderTest {
         List<Clauses.Source> sources = List.of(new Clauses.Source("a", Tables.ALL.table("a")));
 
         assertThatThrownBy(() -> Clauses.from(sources, List.of(), "k > 1 LIMIT 1", Tables.ALL))
+                .isInstanceOf(UsageException.class)
                 .hasMessageStartingWith("--where, column 7: expected the end");
     }
 
@@ -138,7 +140,7 @@ class BinderTest {
                 .collect(Collectors.joining());
 
         assertThatThrownBy(() -> Tables.bind("WITH w0 AS (SELECT k FROM a)" + chain + " SELECT k FROM w2000"))
-                .hasMessageContaining("more than 600 steps");
+                .hasMessageContaining("more than 400 steps");
     }
 
     private static String repeat(String format, String separator, int count) {
