@@ -10,7 +10,7 @@ import java.util.List;
 public final class KeyIndex {
     public static final int ABSENT = -1;
     /** At worst: a table that has just doubled, and the entries by number. */
-    public static final int BYTES_PER_KEY = 64;
+    public static final int BYTES_PER_KEY = 72;
     /** A table of fewer slots stays in the cache by itself. */
     private static final int CACHED_SLOTS = 1 << 14;
 
@@ -28,13 +28,13 @@ public final class KeyIndex {
 
     public KeyIndex(List<Type> types, int expectedKeys) {
         this.types = types;
-        slots = new long[4 * Integer.highestOneBit(Math.max(16, expectedKeys + expectedKeys / 2))];
+        slots = new long[2 * slotsFor(expectedKeys)];
         entries = new long[Math.max(16, expectedKeys)];
     }
 
     /** Indexes a few distinct keys, with so much room that the usual miss ends at its first slot. */
     public static KeyIndex of(List<Type> types, Block keys) {
-        KeyIndex index = new KeyIndex(types, Math.max(keys.rows(), Math.min(32 * keys.rows(), CACHED_SLOTS / 4)));
+        KeyIndex index = new KeyIndex(types, Math.max(keys.rows(), Math.min(16 * keys.rows(), CACHED_SLOTS / 4)));
         KeyEncoder encoder = new KeyEncoder(types);
         new RowCodec(types).unpack(keys, batch -> index.add(encoder.encode(batch)));
         return index;
@@ -179,14 +179,19 @@ public final class KeyIndex {
         return offset;
     }
 
-    /** Keeps the table at most two thirds full. */
+    /** A table is at most half full, and a small one a quarter, since each further probe is a mispredicted branch. */
+    private static int slotsFor(int keys) {
+        int least = Math.max(16, Math.max(2 * keys, Math.min(4 * keys, 2 * CACHED_SLOTS)));
+        return 2 * Integer.highestOneBit(least - 1);
+    }
+
     private void makeRoom(int keys) {
         if (keys > entries.length) {
             entries = Arrays.copyOf(entries, Math.max(keys, 2 * entries.length));
         }
-        if (3L * keys > slots.length) {
+        if (2 * slotsFor(keys) > slots.length) {
             long[] old = slots;
-            slots = new long[Math.max(2 * old.length, 2 * Integer.highestOneBit(3 * keys))];
+            slots = new long[2 * slotsFor(keys)];
             for (int from = 0; from < old.length; from += 2) {
                 if (old[from + 1] != 0) {
                     int slot = home(old[from]);

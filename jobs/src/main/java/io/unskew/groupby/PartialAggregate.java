@@ -13,12 +13,16 @@ import io.unskew.stage.Task;
  * is emptied and starts again.
  */
 record PartialAggregate(GroupRows shape) implements Step {
-    /** A table of this size stays in the cache. */
-    private static final int FIRST_REVIEW = 1 << 15;
+    /** Past this size a table leaves the cache, and each doubling must gain more. */
+    private static final int CACHED_GROUPS = 24_000;
+
+    private static final int FIRST_REVIEW = 12_000;
     /** A table doubles again if its last doubling caught this part of the rows that it missed before. */
-    private static final double WORTH_GROWING = 0.015;
+    private static final double WORTH_GROWING = 0.03;
     /** A closed table is judged by this many times its size in rows. */
     private static final int TRIAL = 8;
+    /** A table that catches nothing for so many trials starts again, in case a frequent group has come late. */
+    private static final int VAIN_TRIALS = 2;
 
     @Override
     public Sink open(Task task, Sink next) {
@@ -46,6 +50,7 @@ record PartialAggregate(GroupRows shape) implements Step {
         private long rows;
 
         private long misses;
+        private int vainTrials;
         private double lastMissRate = 1;
 
         Folding(GroupRows shape, Workspace workspace, Sink next) {
@@ -69,7 +74,9 @@ record PartialAggregate(GroupRows shape) implements Step {
                 closed = true;
                 review();
             } else if (table.size() >= nextReview) {
-                closed = nextReview > FIRST_REVIEW && (double) misses / rows > lastMissRate * (1 - WORTH_GROWING);
+                closed = nextReview > FIRST_REVIEW
+                        && (double) misses / rows
+                                > lastMissRate * (1 - WORTH_GROWING * Math.max(1, nextReview / CACHED_GROUPS));
                 nextReview *= 2;
                 review();
             }
@@ -84,7 +91,7 @@ record PartialAggregate(GroupRows shape) implements Step {
                     && (double) misses / rows > Math.min(1.25 * lastMissRate, (1 + lastMissRate) / 2);
             if (outgrown
                     || (movedOn && (judged || lastMissRate < 0.8))
-                    || (judged && misses > 0.98 * rows)
+                    || (judged && misses > 0.98 * rows && ++vainTrials > VAIN_TRIALS)
                     || startsRun(unknown)) {
                 restart();
                 accept(unknown);
@@ -119,6 +126,7 @@ record PartialAggregate(GroupRows shape) implements Step {
             table.emit(workspace, next::accept);
             table = new GroupTable(shape, 0);
             closed = false;
+            vainTrials = 0;
             nextReview = FIRST_REVIEW;
             review();
         }

@@ -12,7 +12,7 @@ import java.util.List;
 /** A join's buffered rows, by key. It never changes, so tasks may share it. */
 public final class JoinTable {
     /** The key index, and the arrays that lead from a key to its rows. */
-    private static final int BYTES_PER_ROW = 64;
+    private static final int BYTES_PER_ROW = KeyIndex.BYTES_PER_KEY;
 
     private final PackedRows rows;
     private final KeyIndex index;

@@ -116,7 +116,8 @@ final class BroadcastPlanner {
                 .formatted(ShuffleJoinPlanner.name(join.spec().type()), join.condition(), data.name());
         String reason = "%s%,.0f rows fit in memory (%,.0f MB), so nothing is shuffled and no key is hot"
                 .formatted(data.imagined() ? "about " : "", sizes.of(small).rows(), Math.ceil(memory / 1e6));
-        node.op = new Op.Apply(new MapSideJoin(join.spec().buffering(side == 0), data.files()), action, reason, memory);
+        node.op = new Op.Apply(
+                new MapSideJoin(join.spec().buffering(side == 0), data.files()), action, reason, data, memory);
         node.inputs = List.of(node.inputs.get(1 - side));
     }
 }

@@ -73,7 +73,7 @@ final class GroupPlanner {
                     reducers,
                     null,
                     withValues.isEmpty()
-                            ? "one phase: mappers fold a hot group into a few rows"
+                            ? "one phase: pre-aggregation folds a hot group into a few rows"
                             : "one phase: nothing is to be balanced");
         } else {
             List<Integer> spread = withValues.isEmpty() ? List.of(0) : withValues;
@@ -124,6 +124,10 @@ final class GroupPlanner {
 
     private void firstPhase(List<Integer> spread, KeySample sample, int reducers, String reason) {
         Forecast whole = Planning.forecast(sample, HashBuckets.plain(reducers, reducers), reducers, reducers);
+        // Each branch has every row once.
+        List<Forecast.HotKey> hot = whole.hotKeys().stream()
+                .map(key -> new Forecast.HotKey(key.sql(), 0, key.rows() / spread.size(), key.share(), key.slices()))
+                .toList();
         double[] even = new double[reducers];
         Arrays.fill(even, sample.allRows() / reducers);
         List<Node> inputs = new ArrayList<>(node.inputs);
@@ -144,7 +148,7 @@ final class GroupPlanner {
                     reducers,
                     new HashRouting(phase.keys(), HashBuckets.plain(reducers, buckets(size(index), reducers))),
                     phase.step(),
-                    first ? new Forecast(even, whole.plain(), whole.hotKeys()) : Forecast.NONE,
+                    first ? new Forecast(even, whole.plain(), hot) : Forecast.NONE,
                     size(index),
                     first ? List.of(new JobPlan.Step(JobPlan.Side.REDUCE, action, reason)) : List.of());
             rows = new Node(exchange, List.of(rows), Node.unnamed(phase.shuffled()));

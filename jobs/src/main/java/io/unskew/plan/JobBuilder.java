@@ -3,7 +3,6 @@ package io.unskew.plan;
 import io.unskew.data.Type;
 import io.unskew.expr.Expr;
 import io.unskew.expr.Exprs;
-import io.unskew.join.MapSideJoin;
 import io.unskew.shuffle.Forecast;
 import io.unskew.stage.Flow;
 import io.unskew.stage.Source;
@@ -15,11 +14,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Puts into one job all that its targets need, and all that can ride along. Rows are pushed from each dataset and each
@@ -34,6 +35,7 @@ final class JobBuilder {
     private final Set<Node> reached = new HashSet<>();
     private final Map<Node, Flow> flows = new HashMap<>();
     private final List<Node> written = new ArrayList<>();
+    private final List<Dataset> broadcasts = new ArrayList<>();
     private final List<JobPlan.Step> steps = new ArrayList<>();
 
     /** @param targets exchanges, broadcasts and writes whose inputs all stream */
@@ -98,6 +100,7 @@ final class JobBuilder {
         }
         if (node.op instanceof Op.Apply apply && !apply.action().isEmpty()) {
             steps.add(new JobPlan.Step(side, apply.action(), apply.reason()));
+            Optional.ofNullable(apply.broadcast()).ifPresent(broadcasts::add);
         }
         List<Flow> branches = new ArrayList<>();
         boolean neededLater = false;
@@ -152,13 +155,13 @@ final class JobBuilder {
                 .toList();
         String name = ops.stream().map(Op.Exchange::name).distinct().collect(Collectors.joining("; "));
         if (ops.isEmpty()) {
-            boolean joins = flows.keySet().stream()
-                    .anyMatch(node -> node.op instanceof Op.Apply apply && apply.step() instanceof MapSideJoin);
-            String verb =
-                    targets.getFirst().op instanceof Op.Broadcast ? "prepare " : joins ? "map-side join " : "copy ";
+
+            String verb = targets.getFirst().op instanceof Op.Broadcast
+                    ? "prepare "
+                    : broadcasts.isEmpty() ? "copy " : "map-side join ";
             name = verb
-                    + inputs.stream()
-                            .map(input -> input.data().name())
+                    + Stream.concat(inputs.stream().map(PlannedJob.Input::data), broadcasts.stream())
+                            .map(Dataset::name)
                             .distinct()
                             .limit(4)
                             .collect(Collectors.joining(", "));
@@ -166,7 +169,9 @@ final class JobBuilder {
         return new JobPlan(
                 name,
                 reducers,
-                inputs.stream().map(input -> explain(input.data())).toList(),
+                Stream.concat(inputs.stream().map(PlannedJob.Input::data), broadcasts.stream())
+                        .map(JobBuilder::explain)
+                        .toList(),
                 outputs.stream().map(PlannedJob.Output::name).toList(),
                 steps,
                 hotKeys,

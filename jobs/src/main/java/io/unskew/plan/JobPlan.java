@@ -1,6 +1,7 @@
 package io.unskew.plan;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One job as the planner explains it.
@@ -20,6 +21,21 @@ public record JobPlan(
         List<HotKey> hotKeys,
         List<Long> plannedRows,
         List<Long> plainRows) {
+
+    /** Shows, in place of an input that the client prepared, the tables that it came from and what was done to them. */
+    public JobPlan including(JobPlan preparation) {
+
+        Stream<Input> others = inputs.stream().filter(input -> !preparation.outputs.contains(input.name()));
+        return new JobPlan(
+                name,
+                reducers,
+                Stream.concat(others, preparation.inputs.stream()).toList(),
+                outputs,
+                Stream.concat(preparation.steps.stream(), steps.stream()).toList(),
+                hotKeys,
+                plannedRows,
+                plainRows);
+    }
 
     /** @param filter what was pushed down to the scan, or empty */
     public record Input(String name, int files, long bytes, List<String> columns, int tableColumns, String filter) {}

@@ -31,7 +31,7 @@ final class Lowering {
     Node write(Plan.Write write, int index) {
         Node input = lower(write.input());
         if (!(write.destination() instanceof Destination.Folder folder)) {
-            return new Node(new Op.Write(index, "the client"), List.of(input), input.schema);
+            return new Node(new Op.Write(index, "the result"), List.of(input), input.schema);
         }
         List<SortKey> cluster = TableWriter.clusterKeys(folder).stream()
                 .map(key -> SortKey.of(key, false))
@@ -41,7 +41,7 @@ final class Lowering {
                     new Steps.Sort(input.schema.types(), cluster), "bring each folder's rows together, in their order");
         } else if (!cluster.isEmpty()) {
             input = new Node(
-                    new Op.Order(List.of(), cluster, "bring each folder's rows together"),
+                    new Op.Order(List.of(), cluster, "sort %s by output folder".formatted(input.label())),
                     List.of(input),
                     input.schema);
         }
@@ -106,7 +106,8 @@ final class Lowering {
     }
 
     static Node filter(Node input, Expr condition) {
-        return input.then(new Steps.Filter(condition), "filter " + input.sql(List.of(condition)));
+        return input.then(
+                new Steps.Filter(condition), "filter %s by %s".formatted(input.label(), input.sql(List.of(condition))));
     }
 
     static Node aggregate(Node input, List<Expr> keys, List<AggregateCall> calls, Schema schema) {

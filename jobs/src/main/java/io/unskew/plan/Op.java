@@ -10,15 +10,21 @@ import io.unskew.shuffle.Sample;
 import io.unskew.stage.BucketStep;
 import io.unskew.stage.Step;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link Node} does. */
 sealed interface Op {
     record Read(Dataset data) implements Op {}
 
-    /** @param held the memory of a broadcast table that the step holds */
-    record Apply(Step step, String action, String reason, double held) implements Op {
+    /** @param held the memory that the broadcast table takes */
+    record Apply(
+            Step step,
+            String action,
+            String reason,
+            @Nullable Dataset broadcast,
+            double held) implements Op {
         Apply(Step step, String action, String reason) {
-            this(step, action, reason, 0);
+            this(step, action, reason, null, 0);
         }
     }
 

@@ -56,7 +56,7 @@ final class OrderLowering {
         List<Step> sort = order.isEmpty() ? List.of() : List.of(new Steps.Sort(types, lowering.order));
         Node gathered = new Node(
                 new Op.Gather(sort, "take " + first),
-                List.of(input.then(prune, "keep each task's candidates for " + first)),
+                List.of(input.then(prune, "keep in each task only " + first)),
                 input.schema);
         return lowering.restore(gathered.then(new Steps.Limit(from, to), ""));
     }
@@ -97,9 +97,11 @@ final class OrderLowering {
                         .toList();
         List<Type> types = input.schema.types();
         String first = "the first %,d rows of each key".formatted(limit);
-        Node pruned = input.then(new TopN(types, keys, byKey, limit), "keep each task's candidates for " + first);
+        Node pruned = input.then(new TopN(types, keys, byKey, limit), "keep in each task only " + first);
         Node kept = shuffled(pruned, byKey, action).then(new FirstOfEachKey(keys, limit), "take " + first);
-        return keysFirst || order.isEmpty() ? kept : kept.then(new Steps.Sort(types, order), "sort by " + sortedBy);
+        return keysFirst || order.isEmpty()
+                ? kept
+                : kept.then(new Steps.Sort(types, order), "put each file back in order of " + sortedBy);
     }
 
     private Node restore(Node node) {

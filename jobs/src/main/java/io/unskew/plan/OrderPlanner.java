@@ -10,6 +10,7 @@ import io.unskew.shuffle.Load;
 import io.unskew.shuffle.Routing;
 import io.unskew.shuffle.Sample;
 import io.unskew.sort.DistributeSort;
+import io.unskew.sort.TopN;
 import io.unskew.sort.TotalOrderSort;
 import io.unskew.stage.BucketStep;
 import io.unskew.stage.Steps;
@@ -51,7 +52,9 @@ final class OrderPlanner {
         }
         HashBuckets byKey = HashBuckets.plain(reducers, reducers);
         Forecast forecast = Forecast.NONE;
-        if (planning.tuning().balance() && reducers > 1) {
+        // Once mappers keep only the first rows of each key, no key is hot.
+        boolean pruned = input.op instanceof Op.Apply apply && apply.step() instanceof TopN;
+        if (planning.tuning().balance() && reducers > 1 && !pruned) {
             KeySample sample = new KeySample(
                     Projection.types(order.keys()),
                     List.of(),

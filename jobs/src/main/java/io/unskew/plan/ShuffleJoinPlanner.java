@@ -21,10 +21,12 @@ import io.unskew.stage.Steps;
 import io.unskew.table.Table;
 import io.unskew.table.TableScan;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Plans one reduce-side join: which joins share it, which table is streamed, and how hot keys are salted. */
 final class ShuffleJoinPlanner {
@@ -69,13 +71,15 @@ final class ShuffleJoinPlanner {
         }
         notes.add(new JobPlan.Step(
                 JobPlan.Side.REDUCE,
-                "stream %s past %s"
+                "stream %s, and buffer %s"
                         .formatted(
                                 tables.getLast().label(),
                                 tables.subList(0, tables.size() - 1).stream()
                                         .map(Node::label)
                                         .collect(Collectors.joining(", "))),
-                "it is the largest, or was asked for; the secondary sort brings the buffered tables first"));
+                Double.isInfinite(Math.max(largest(top, 0), largest(top, 1)))
+                        ? "a STREAMTABLE hint asks for it"
+                        : tables.getLast().label() + " is the largest"));
         String name = "join " + tables.reversed().stream().map(Node::label).collect(Collectors.joining(", "));
         Function<BucketStep, Op> exchange = step -> new Op.Exchange(
                 name, reducers, result.router(), step, result.forecast(), Sizes.sum(tableSizes.stream()), notes);
@@ -108,14 +112,28 @@ final class ShuffleJoinPlanner {
         if (planning.tuning().strategy() == Tuning.Strategy.SHUFFLE) {
             return "--strategy shuffle";
         }
-        String reason = join.spec().type() == JoinType.FULL
-                ? "a full join cannot broadcast either side"
-                : "no side that may be broadcast is small enough";
+        String reason =
+                join.spec().type() == JoinType.FULL ? "a full join cannot broadcast either side" : tooLarge(node, join);
         if (planning.tuning().strategy() == Tuning.Strategy.MAP) {
             planning.probe()
                     .note("the join on %s is shuffled despite --strategy map: %s".formatted(join.condition(), reason));
         }
         return planning.tuning().hotKeys().isEmpty() ? reason : "--hot-keys asks for salting";
+    }
+
+    private String tooLarge(Node node, Op.Join join) {
+        Node small = Stream.of(0, 1)
+                .filter(side -> !join.spec().emitsAlone(side == 0))
+                .map(node.inputs::get)
+                .min(Comparator.comparingDouble(
+                        input -> planning.sizes().of(input).bytes()))
+                .orElseThrow();
+        Sample size = planning.sizes().of(small);
+        return "broadcasting %s would not pay: it takes about %,.0f MB in memory, and %,d MB are there for all broadcasts"
+                .formatted(
+                        small.label(),
+                        Math.ceil(JoinTable.memory(size.rows(), size.bytes()) / 1e6),
+                        planning.resources().sharedMemory() / 1_000_000);
     }
 
     private JoinTree side(Node node, int side) {

@@ -36,6 +36,7 @@ final class Run {
     private final List<RunReport.Job> jobs = new ArrayList<>();
     private final List<RunReport.Phase> phases = new ArrayList<>();
     private final List<Manifest> tableReaders = new ArrayList<>();
+    private final List<JobPlan> preparations = new ArrayList<>();
     private long seed;
     private long phaseStart = System.nanoTime();
 
@@ -56,7 +57,7 @@ final class Run {
             Stage stage = stage(job, outputs::output, outputs.rejects());
             StageRunner.Result result;
             if (suitsTheClient(job)) {
-                result = stages.runInClient(stage, datasets(job));
+                result = prepare(job, stage);
             } else {
                 endPhase("sample and plan job " + (jobs.size() + 1));
                 result = stages.run(job.plan().name(), stage, datasets(job), job.shuffleBytes());
@@ -84,11 +85,11 @@ final class Run {
         while (!planner.isDone()) {
             PlannedJob job = planner.next(plans.size() + 1);
             Stage stage = stage(job, _ -> nowhere, null);
-            if (job.prepares() && suitsTheClient(job)) {
-                StageRunner.Result result = stages.runInClient(stage, datasets(job));
+            if (suitsTheClient(job)) {
+                StageRunner.Result result = prepare(job, stage);
                 planner.completed(output -> scratch.dataset(stage.outputs().get(output), result.files(output)));
             } else {
-                plans.add(job.plan());
+                plans.add(explained(job));
                 planner.completed(output -> scratch.imagined(stage.outputs().get(output), planner.estimate(output)));
             }
         }
@@ -116,6 +117,23 @@ final class Run {
                 .toList();
         return new Stage(
                 KeyEncoder.mix(++seed), inputs, job.lanes(), outputs, options.badRows(), options.maxBadRows(), rejects);
+    }
+
+    private StageRunner.Result prepare(PlannedJob job, Stage stage) throws IOException {
+        preparations.add(explained(job));
+        return stages.runInClient(stage, datasets(job));
+    }
+
+    /** Each preparation is shown with the first job that uses it. */
+    private JobPlan explained(PlannedJob job) {
+        JobPlan plan = job.plan();
+        for (JobPlan preparation : List.copyOf(preparations)) {
+            if (plan.inputs().stream().anyMatch(input -> preparation.outputs().contains(input.name()))) {
+                plan = plan.including(preparation);
+                preparations.remove(preparation);
+            }
+        }
+        return plan;
     }
 
     private static List<Dataset> datasets(PlannedJob job) {
@@ -166,9 +184,9 @@ final class Run {
         return bad;
     }
 
-    private static RunReport.Job report(PlannedJob job, StageRunner.Result result) {
+    private RunReport.Job report(PlannedJob job, StageRunner.Result result) {
         return new RunReport.Job(
-                job.plan(),
+                explained(job),
                 result.mappers().size(),
                 result.mappers().stream().mapToLong(Manifest::rows).sum(),
                 result.reducers().stream().map(Manifest::rows).toList(),

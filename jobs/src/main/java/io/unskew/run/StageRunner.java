@@ -29,6 +29,8 @@ final class StageRunner {
     private static final String SPLIT_SIZE = "mapreduce.input.fileinputformat.split.maxsize";
     /** A second mapper costs more than it saves below this. */
     private static final long SMALLEST_SPLIT = 4 << 20;
+    /** Each mapper allocates a sort buffer of its output's size, and fresh memory costs more than a further task. */
+    private static final long LARGEST_MAP_OUTPUT = 48 << 20;
 
     private final Cluster cluster;
 
@@ -111,8 +113,9 @@ final class StageRunner {
     private long splitBytes(long inputBytes, double shuffleBytes) {
         long size = Planner.SPLIT_BYTES;
         if (cluster.embedded()) {
-            double tasks =
-                    Math.max((double) inputBytes / Planner.SPLIT_BYTES, shuffleBytes / (cluster.taskMemory() / 4.0));
+            double tasks = Math.max(
+                    (double) inputBytes / Planner.SPLIT_BYTES,
+                    shuffleBytes / Math.min(LARGEST_MAP_OUTPUT, cluster.taskMemory() / 2.0));
             size = Math.max(
                     SMALLEST_SPLIT,
                     (long) (inputBytes / (cluster.slots() * Math.max(1, Math.ceil(tasks / cluster.slots())))) + 1);
