@@ -23,6 +23,8 @@ final class OrcOutput {
     /** The job's own {@code orc.*} settings, such as Bloom filters, apply. */
     static OrcFile.WriterOptions options(Configuration conf, TypeDescription row, CompressionKind codec, long memory) {
         Configuration own = new Configuration(conf);
+        // Every stream of every column clears two buffers of this size, however small the file is.
+        own.setIfUnset(OrcConf.BUFFER_SIZE.getAttribute(), "32768");
         own.setIfUnset(OrcConf.DICTIONARY_IMPL.getAttribute(), "hash");
         own.setIfUnset(OrcConf.ROWS_BETWEEN_CHECKS.getAttribute(), "1");
         return OrcFile.writerOptions(own)
