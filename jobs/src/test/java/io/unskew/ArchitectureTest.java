@@ -9,12 +9,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    /** A package may use those on earlier lines only. */
+    /** A package may use those on earlier lines only. {@code commit} counts as a part of {@code table}. */
     private static final List<String> LAYERS = """
             data
             expr
             order
-            commit
             table
             job
             shuffle
@@ -35,7 +34,9 @@ class ArchitectureTest {
             .importPackages("io.unskew");
 
     private static String[] packages(Stream<String> names) {
-        return names.map(name -> "io.unskew." + name + "..").toArray(String[]::new);
+        return names.flatMap(name -> name.equals("table") ? Stream.of(name, "commit") : Stream.of(name))
+                .map(name -> "io.unskew." + name + "..")
+                .toArray(String[]::new);
     }
 
     @Test

@@ -8,8 +8,9 @@ import java.util.Locale;
  *
  * @param precision the digits of a decimal, the length of a char or varchar, otherwise 0
  * @param sql the type as Hive writes it, such as {@code decimal(10,2)} or {@code array<int>}
+ * @param trimmed whether a decimal prints without trailing zeros, as the file that it was inferred from has it
  */
-public record Type(Kind kind, int precision, int scale, String sql) implements Serializable {
+public record Type(Kind kind, int precision, int scale, String sql, boolean trimmed) implements Serializable {
     public static final int MAX_PRECISION = 38;
     /** The most digits that a decimal can have and still live in a {@link LongColumn}. */
     public static final int MAX_LONG_PRECISION = 18;
@@ -54,6 +55,14 @@ public record Type(Kind kind, int precision, int scale, String sql) implements S
         LONG,
         WIDE,
         BYTES
+    }
+
+    private Type(Kind kind, int precision, int scale, String sql) {
+        this(kind, precision, scale, sql, false);
+    }
+
+    public static Type trimmedDecimal(int precision, int scale) {
+        return new Type(Kind.DECIMAL, precision, scale, decimal(precision, scale).sql, scale > 0);
     }
 
     public static Type decimal(int precision, int scale) {

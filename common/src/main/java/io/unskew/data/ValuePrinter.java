@@ -61,7 +61,7 @@ public final class ValuePrinter {
         if (column instanceof LongColumn longs) {
             long value = longs.values()[row];
             return switch (type.kind()) {
-                case DECIMAL -> decimal(value, type.scale(), out, at);
+                case DECIMAL -> trim(out, decimal(value, type.scale(), out, at));
                 case FLOAT, DOUBLE -> floating(Double.longBitsToDouble(value), out, at);
                 case DATE -> date(value, out, at);
                 case BOOLEAN -> ascii(value != 0 ? "true" : "false", out, at);
@@ -71,7 +71,7 @@ public final class ValuePrinter {
         WideColumn wides = (WideColumn) column;
         long high = wides.high()[row];
         long low = wides.low()[row];
-        return type.isDecimal() ? wideDecimal(high, low, out, at) : timestamp(high, low, out, at);
+        return type.isDecimal() ? trim(out, wideDecimal(high, low, out, at)) : timestamp(high, low, out, at);
     }
 
     /** Prints an integer into {@link #maxLength} bytes of room, and returns its end. */
@@ -91,6 +91,17 @@ public final class ValuePrinter {
         int point = Digits.write(Math.abs(whole), out, at + (int) (unscaled >>> 63));
         out[point] = '.';
         return Digits.writePadded(Math.abs(unscaled - whole * unit), scale, out, point + 1);
+    }
+
+    private int trim(byte[] out, int end) {
+        if (!type.trimmed()) {
+            return end;
+        }
+        int last = end - 1;
+        while (out[last] == '0') {
+            last--;
+        }
+        return out[last] == '.' ? last : last + 1;
     }
 
     private int wideDecimal(long high, long low, byte[] out, int at) {

@@ -1,5 +1,6 @@
 package io.unskew.expr;
 
+import io.unskew.data.Batch;
 import io.unskew.data.Column;
 import io.unskew.data.LongColumn;
 import java.util.Arrays;
@@ -11,19 +12,7 @@ interface Kernel {
 
     /** Marks the rows where any argument is null. The array may be an argument's own, so it must not be changed. */
     static boolean @Nullable [] anyNull(Column[] arguments, int rows) {
-        boolean[] any = null;
-        for (Column argument : arguments) {
-            boolean[] nulls = argument.nulls();
-            if (any == null) {
-                any = nulls;
-            } else if (nulls != null) {
-                any = Arrays.copyOf(any, rows);
-                for (int row = 0; row < rows; row++) {
-                    any[row] |= nulls[row];
-                }
-            }
-        }
-        return any;
+        return new Batch(Arrays.asList(arguments), rows).anyNull();
     }
 
     /** Like {@link #anyNull}, in a fresh array to which more rows may be added. */

@@ -6,7 +6,8 @@ import java.util.stream.Stream;
 
 /** What a task does with its rows: a tree of steps that ends in outputs and shuffles. */
 public sealed interface Flow extends Serializable {
-    record Then(Step step, Flow next) implements Flow {}
+    /** Holds a run of steps as one list, since serializing a long chain of records would overflow the stack. */
+    record Then(List<Step> chain, Flow next) implements Flow {}
 
     record Tee(List<Flow> branches) implements Flow {}
 
@@ -15,16 +16,15 @@ public sealed interface Flow extends Serializable {
     record Emit(int lane, int tag) implements Flow {}
 
     static Flow of(List<Step> steps, Flow end) {
-        Flow flow = end;
-        for (Step step : steps.reversed()) {
-            flow = new Then(step, flow);
+        if (end instanceof Then(List<Step> later, Flow next)) {
+            return new Then(Stream.concat(steps.stream(), later.stream()).toList(), next);
         }
-        return flow;
+        return steps.isEmpty() ? end : new Then(List.copyOf(steps), end);
     }
 
     default Stream<Step> steps() {
         return switch (this) {
-            case Then(Step step, Flow next) -> Stream.concat(Stream.of(step), next.steps());
+            case Then(List<Step> chain, Flow next) -> Stream.concat(chain.stream(), next.steps());
             case Tee(List<Flow> branches) -> branches.stream().flatMap(Flow::steps);
             case Write _, Emit _ -> Stream.empty();
         };
@@ -33,7 +33,7 @@ public sealed interface Flow extends Serializable {
     /** How many of its parts buffer rows, and so share the task's memory. */
     default int buffers() {
         return switch (this) {
-            case Then(Step step, Flow next) -> step.buffers() + next.buffers();
+            case Then(List<Step> chain, Flow next) -> Step.buffers(chain) + next.buffers();
             case Tee(List<Flow> branches) ->
                 branches.stream().mapToInt(Flow::buffers).sum();
             case Write _, Emit _ -> 1;

@@ -34,7 +34,7 @@ final class TaskFlows {
 
     Sink open(Flow flow) {
         return switch (flow) {
-            case Flow.Then(Step step, Flow next) -> step.open(task, open(next));
+            case Flow.Then(List<Step> chain, Flow next) -> Step.open(chain, task, open(next));
             case Flow.Tee(List<Flow> branches) ->
                 new Tee(branches.stream().map(this::open).toList());
             case Flow.Emit emit -> shuffle.open(emit, task);

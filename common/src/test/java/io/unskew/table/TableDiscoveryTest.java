@@ -36,6 +36,8 @@ class TableDiscoveryTest {
             1 12345678901234567890; decimal(38,0)
             9.50 -0.25; decimal(18,2)
             9.5 10.25 1.0E10; double
+            10 9.5 -100.25 0 0.5; decimal(18,2)
+            10 9.50; string
             2026-01-31 1900-01-01; date
             true false; boolean
             7 007; string
@@ -43,7 +45,6 @@ class TableDiscoveryTest {
             1 1e3; string
             0 -0; string
             1.1 1.10; string
-            1 2.5; string
             .5; string
             2026-1-5; string
             2026-02-30; string

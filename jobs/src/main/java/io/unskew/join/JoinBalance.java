@@ -67,6 +67,14 @@ public final class JoinBalance {
         IntStream.range(0, tables).forEach(tag -> onlyKeys[tag] = tree.needsOnlyKeys(tag));
     }
 
+    /** The rows that the frequent keys would multiply into. */
+    public double multipliedRows() {
+        return IntStream.range(0, sample.keys())
+                .filter(key -> weight(key) > Math.max(1, rows(key)))
+                .mapToDouble(this::weight)
+                .sum();
+    }
+
     /** Plain hashing, nulls included. */
     public SaltedJoinRouter unbalanced(int bucketsWanted) {
         HashBuckets buckets = HashBuckets.plain(reducers, bucketsWanted);

@@ -5,6 +5,7 @@ import io.unskew.data.KeyIndex;
 import io.unskew.data.Workspace;
 import io.unskew.expr.Evaluator;
 import io.unskew.expr.Projection;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ final class JoinProbe {
     private final boolean streamsLeft;
     /** By buffered row; empty unless those rows can be output alone. */
     private final boolean[] matched;
+    /** By key; empty unless this is a semi or anti join that buffers its left side. */
+    private final int[] settled;
 
     JoinProbe(JoinSpec spec, JoinTable table, JoinOutput output, Workspace workspace) {
         this.spec = spec;
@@ -29,6 +32,7 @@ final class JoinProbe {
         condition = spec.hasCondition() ? Projection.evaluator(spec.condition(), workspace) : null;
         streamsLeft = !spec.buffersLeft();
         matched = new boolean[spec.emitsAlone(spec.buffersLeft()) ? table.size() : 0];
+        settled = new int[spec.type().pairs() ? 0 : matched.length];
     }
 
     /** Joins a batch when this table holds every partner that its rows could have. */
@@ -142,33 +146,56 @@ final class JoinProbe {
         }
     }
 
+    /** A semi or anti join needs one partner for each left row, so a streamed left row tries a few, and then more. */
     private void expand(Batch batch, int[] found, boolean[] partnered) {
+        if (spec.type().pairs() || !streamsLeft) {
+            expand(batch, found, partnered, 0, table.size());
+            return;
+        }
+        long tried = 0;
+        while (expand(batch, found, partnered, tried, 4 * tried + 1)) {
+            tried = 4 * tried + 1;
+            Arrays.setAll(found, row -> partnered[row] ? KeyIndex.ABSENT : found[row]);
+        }
+    }
+
+    /** Pairs each row with its partners number {@code from} to {@code to}, and returns whether any row has more. */
+    private boolean expand(Batch batch, int[] found, boolean[] partnered, long from, long to) {
         int capacity = Batch.rowsOfWidth((long) batch.widest() + table.rows().widest());
         int[] streamed = new int[capacity];
         int[] buffered = new int[capacity];
         int count = 0;
-        // A semi or anti join needs one partner for each left row, so it skips the pairs of a row that has one.
-        boolean oncePerStreamed = !spec.type().pairs() && streamsLeft;
-        boolean oncePerBuffered = !spec.type().pairs() && !streamsLeft;
+        boolean more = false;
         for (int row = 0; row < found.length; row++) {
-            if (found[row] == KeyIndex.ABSENT) {
+            int key = found[row];
+            if (key == KeyIndex.ABSENT) {
                 continue;
             }
-            int end = table.start(found[row] + 1);
-            for (int place = table.start(found[row]); place < end && !(oncePerStreamed && partnered[row]); place++) {
+            int end = (int) Math.min(table.start(key + 1), table.start(key) + to);
+            more |= end < table.start(key + 1);
+            for (int place = (int) Math.min(end, table.start(key) + from + settled(key)); place < end; place++) {
                 streamed[count] = row;
                 buffered[count] = table.rowAt(place);
-                count += oncePerBuffered && matched[buffered[count]] ? 0 : 1;
-                if (count == capacity) {
+                if (++count == capacity) {
                     test(batch, streamed, buffered, count, partnered);
                     count = 0;
                 }
             }
-            if (oncePerBuffered) {
-                workspace.progress();
-            }
         }
         test(batch, streamed, buffered, count, partnered);
+        return more;
+    }
+
+    /** Returns how many of a key's first rows need no further partner. */
+    private int settled(int key) {
+        if (settled.length == 0) {
+            return 0;
+        }
+        while (table.start(key) + settled[key] < table.start(key + 1)
+                && matched[table.rowAt(table.start(key) + settled[key])]) {
+            settled[key]++;
+        }
+        return settled[key];
     }
 
     /** Applies the further condition to pairs with equal keys. */

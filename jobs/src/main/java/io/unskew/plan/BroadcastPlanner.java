@@ -114,7 +114,7 @@ final class BroadcastPlanner {
         double memory = memory(node, join, side);
         String action = "map-side %s join on %s, with %s buffered"
                 .formatted(ShuffleJoinPlanner.name(join.spec().type()), join.condition(), data.name());
-        String reason = "%s%,.0f rows fit in memory (%,.0f MB), so nothing is shuffled and no key is hot"
+        String reason = "%s%,.0f rows fit in memory (%,.0f MB), so nothing is shuffled"
                 .formatted(data.imagined() ? "about " : "", sizes.of(small).rows(), Math.ceil(memory / 1e6));
         node.op = new Op.Apply(
                 new MapSideJoin(join.spec().buffering(side == 0), data.files()), action, reason, data, memory);

@@ -65,7 +65,7 @@ final class JobBuilder {
         return written;
     }
 
-    PlannedJob build() {
+    PlannedJob build(Sizes sizes) {
         List<PlannedJob.Input> inputs = new ArrayList<>();
         for (Node node : graph.nodes()) {
             if (node.op instanceof Op.Read(Dataset data) && reached.contains(node)) {
@@ -90,7 +90,14 @@ final class JobBuilder {
                 .mapToDouble(node -> ((Op.Exchange) node.op).size().bytes())
                 .sum();
         boolean prepares = exchanges.isEmpty() && written.stream().allMatch(node -> node.op instanceof Op.Broadcast);
-        return new PlannedJob(explain(inputs, outputs), inputs, lanes, outputs, shuffleBytes, prepares);
+        return new PlannedJob(
+                explain(inputs, outputs),
+                inputs,
+                lanes,
+                outputs,
+                shuffleBytes,
+                needed.stream().mapToDouble(sizes::joined).max().orElse(0),
+                prepares);
     }
 
     private Flow flowFrom(Node node, JobPlan.Side side) {
@@ -108,7 +115,7 @@ final class JobBuilder {
             Node next = reader.node();
             switch (next.op) {
                 case Op.Apply apply
-                when reached.contains(next) -> branches.add(new Flow.Then(apply.step(), flowFrom(next, side)));
+                when reached.contains(next) -> branches.add(Flow.of(List.of(apply.step()), flowFrom(next, side)));
                 case Op.Union _ when reached.contains(next) -> branches.add(flowFrom(next, side));
                 case Op.Exchange _
                 when targets.contains(next) -> branches.add(new Flow.Emit(exchanges.indexOf(next), reader.index()));

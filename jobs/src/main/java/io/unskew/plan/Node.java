@@ -53,7 +53,8 @@ final class Node {
     boolean streams() {
         return switch (op) {
             case Op.Read _ -> true;
-            case Op.Apply _, Op.Union _ -> inputs.stream().allMatch(Node::streams);
+            case Op.Apply _ -> input().streams();
+            case Op.Union _ -> inputs.stream().allMatch(Node::streams);
             case Op.Shuffle _, Op.Broadcast _, Op.Write _ -> false;
         };
     }
@@ -63,7 +64,9 @@ final class Node {
         if (op instanceof Op.Read(Dataset data)) {
             return List.of(new Pipeline(data, List.of()));
         }
-        Stream<Pipeline> below = inputs.stream().flatMap(input -> input.pipelines().stream());
+        Stream<Pipeline> below = op instanceof Op.Apply
+                ? input().pipelines().stream()
+                : inputs.stream().flatMap(input -> input.pipelines().stream());
         if (op instanceof Op.Apply apply && !apply.step().optional()) {
             below = below.map(each -> new Pipeline(
                     each.data(),

@@ -10,6 +10,7 @@ import java.util.OptionalInt;
  * The next job: a stage, but for where its files go.
  *
  * @param shuffleBytes as estimated
+ * @param joinedBytes the most that a map-side join is estimated to give, which may be far more than it reads
  * @param prepares whether it only writes small sides for map-side joins
  */
 public record PlannedJob(
@@ -18,6 +19,7 @@ public record PlannedJob(
         List<Stage.Lane> lanes,
         List<Output> outputs,
         double shuffleBytes,
+        double joinedBytes,
         boolean prepares) {
     public record Input(Dataset data, Flow flow) {}
 

@@ -47,7 +47,7 @@ public final class Planner {
                     .toList();
         }
         JobBuilder builder = new JobBuilder(new Graph(roots), targets, number);
-        PlannedJob job = builder.build();
+        PlannedJob job = builder.build(planning.sizes());
         written = builder.written();
         return job;
     }

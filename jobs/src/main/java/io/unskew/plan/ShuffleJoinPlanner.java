@@ -57,8 +57,24 @@ final class ShuffleJoinPlanner {
         Sample buffered = Sizes.sum(tableSizes.subList(0, tables.size() - 1).stream());
         int buckets = planning.resources().buckets(JoinTable.memory(buffered.rows(), buffered.bytes()), reducers);
         boolean balances = planning.tuning().balance() && reducers > 1;
-        List<Sample> samples = balances ? planning.sizes().keys(tables, keys, reducers) : tableSizes;
+        boolean mayMultiply = planning.tuning().balance()
+                && planning.tuning().reducers() == 0
+                && Sizes.sum(tableSizes.stream()).bytes() > Sizes.TRIVIAL;
+        List<Sample> samples = balances || mayMultiply ? planning.sizes().keys(tables, keys, reducers) : tableSizes;
         JoinBalance balance = new JoinBalance(tree, keys, join.spec().strict(), samples, reducers);
+        double rowBytes = tableSizes.stream()
+                .mapToDouble(size -> size.bytes() / Math.max(1, size.rows()))
+                .sum();
+        int forOutput = mayMultiply
+                ? planning.resources()
+                        .reducers(
+                                balance.multipliedRows() * rowBytes,
+                                planning.tuning().maxReducers())
+                : 0;
+        if (forOutput >= 2 * reducers) {
+            new ShuffleJoinPlanner(planning, fusion, top).plan(forOutput);
+            return;
+        }
         JoinBalance.Result result = balances
                 ? balance.balanced(hints(), buckets)
                 : new JoinBalance.Result(balance.unbalanced(buckets), Forecast.NONE);

@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** The sizes and sampled keys of nodes. */
 final class Sizes {
+    /** No join of inputs this small makes much work. */
+    static final int TRIVIAL = 16 << 10;
+
     /** With this many keys for each reducer, chance moves its load by under 2%. */
     private static final int KEYS_PER_REDUCER = 4000;
 
@@ -79,6 +82,15 @@ final class Sizes {
                     sum(node.pipelines().stream().map(pipeline -> probe.keys(pipeline, exprs, fraction, reducers))));
         }
         return samples;
+    }
+
+    /** Returns the bytes that a map-side join on the way from a dataset gives, or 0 for any other node. */
+    double joined(Node node) {
+        Dataset small = node.op instanceof Op.Apply apply ? apply.broadcast() : null;
+        if (small == null || !node.streams()) {
+            return 0;
+        }
+        return (double) small.fileBytes() + of(node.input()).bytes() > TRIVIAL ? of(node).bytes() : 0;
     }
 
     /** For a node that has been written out, and so measured. */

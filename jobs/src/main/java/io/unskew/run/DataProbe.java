@@ -50,7 +50,7 @@ public final class DataProbe implements Probe {
             return scratch.dataset(
                     output,
                     new StageRunner(cluster)
-                            .run("sample " + pipeline.data().name(), stage, List.of(pipeline.data()), 0)
+                            .run("sample " + pipeline.data().name(), stage, List.of(pipeline.data()), 0, 0)
                             .files(0));
         });
     }

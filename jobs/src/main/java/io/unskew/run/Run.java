@@ -60,7 +60,7 @@ final class Run {
                 result = prepare(job, stage);
             } else {
                 endPhase("sample and plan job " + (jobs.size() + 1));
-                result = stages.run(job.plan().name(), stage, datasets(job), job.shuffleBytes());
+                result = stages.run(job.plan().name(), stage, datasets(job), job.shuffleBytes(), job.joinedBytes());
                 Broadcasts.release(stage.broadcasts());
                 jobs.add(report(job, result));
                 endPhase("job " + jobs.size());

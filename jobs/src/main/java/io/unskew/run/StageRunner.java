@@ -29,6 +29,8 @@ final class StageRunner {
     private static final String SPLIT_SIZE = "mapreduce.input.fileinputformat.split.maxsize";
     /** A second mapper costs more than it saves below this. */
     private static final long SMALLEST_SPLIT = 4 << 20;
+    /** However much a join multiplies its rows. */
+    private static final long SMALLEST_JOINED_SPLIT = 4 << 10;
     /** Each mapper allocates a sort buffer of its output's size, and fresh memory costs more than a further task. */
     private static final long LARGEST_MAP_OUTPUT = 48 << 20;
 
@@ -54,9 +56,10 @@ final class StageRunner {
     }
 
     /** @param data by input of the stage */
-    Result run(String name, Stage stage, List<Dataset> data, double shuffleBytes) throws IOException {
+    Result run(String name, Stage stage, List<Dataset> data, double shuffleBytes, double joinedBytes)
+            throws IOException {
         long inputBytes = data.stream().mapToLong(Dataset::fileBytes).sum();
-        long splitBytes = splitBytes(inputBytes, shuffleBytes);
+        long splitBytes = splitBytes(inputBytes, shuffleBytes, joinedBytes);
         List<Split> splits = new ArrayList<>();
         for (int input = 0; input < data.size(); input++) {
             List<List<FileSlice>> planned = Splits.plan(data.get(input).files(), splitBytes);
@@ -109,17 +112,18 @@ final class StageRunner {
         return new Result(manifests, List.of(), 0);
     }
 
-    /** Embedded, the splits fill all slots in each round, and a mapper's output fits its sort buffer. */
-    private long splitBytes(long inputBytes, double shuffleBytes) {
-        long size = Planner.SPLIT_BYTES;
+    /**
+     * A mapper reads or joins a fair amount, whichever is more. Embedded, the splits also fill all slots in each round,
+     * and a mapper's output fits its sort buffer.
+     */
+    private long splitBytes(long inputBytes, double shuffleBytes, double joinedBytes) {
+        double work = Math.max(1, Math.max((double) inputBytes, joinedBytes));
+        double tasks = work / Planner.SPLIT_BYTES;
         if (cluster.embedded()) {
-            double tasks = Math.max(
-                    (double) inputBytes / Planner.SPLIT_BYTES,
-                    shuffleBytes / Math.min(LARGEST_MAP_OUTPUT, cluster.taskMemory() / 2.0));
-            size = Math.max(
-                    SMALLEST_SPLIT,
-                    (long) (inputBytes / (cluster.slots() * Math.max(1, Math.ceil(tasks / cluster.slots())))) + 1);
+            tasks = Math.max(tasks, shuffleBytes / Math.min(LARGEST_MAP_OUTPUT, cluster.taskMemory() / 2.0));
+            tasks = Math.min(work / SMALLEST_SPLIT, cluster.slots() * Math.ceil(tasks / cluster.slots()));
         }
+        long size = Math.max(SMALLEST_JOINED_SPLIT, (long) (inputBytes / tasks) + 1);
         return Math.max(1, cluster.conf().getLong(SPLIT_SIZE, size));
     }
 

@@ -108,6 +108,34 @@ class BalanceTest {
                 .isLessThan(1.15);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"map", "shuffle"})
+    void smallTablesThatMultiplyGetSeveralTasks(String strategy) throws IOException {
+        String log = write("log", IntStream.range(0, 2500).mapToObj(row -> "7\t" + row));
+        Path report = folder.resolve("report.json");
+        assertThat(Oracle.run(List.of(
+                        "join",
+                        "a=" + log,
+                        "b=" + log,
+                        "--on",
+                        "a._c0 = b._c0",
+                        "--select",
+                        "count(*), max(a._c1 + b._c1)",
+                        "--strategy",
+                        strategy,
+                        "--report",
+                        report.toString(),
+                        "-D",
+                        "mapreduce.local.map.tasks.maximum=2")))
+                .containsExactly("6250000\t4998");
+        JsonNode job = new ObjectMapper().readTree(report.toFile()).get("jobs").get(0);
+        assertThat(
+                        strategy.equals("map")
+                                ? job.get("mappers").asInt()
+                                : job.get("reducerRows").size())
+                .isGreaterThan(1);
+    }
+
     @Test
     void aSortedCompressedTableIsSampledByAJob() throws IOException {
         String packed = folder.resolve("packed").toString();

@@ -241,7 +241,7 @@ class MapReduceUnitTest {
                 HashRouting.SINGLE,
                 List.of(COUNTS),
                 TwoPhaseGroupBy.secondPhase(DISTINCT_NAMES),
-                new Flow.Then(DISTINCT_NAMES.results(), new Flow.Write(0)));
+                Flow.of(List.of(DISTINCT_NAMES.results()), new Flow.Write(0)));
         assertThat(reduce(lane, COUNTS, List.of(block(COUNTS, 1L, 2L, 2L, 1L, 1L, 5L))))
                 .containsExactlyInAnyOrder("1|7", "2|1");
     }

@@ -21,6 +21,12 @@ public final class TypeGuess {
     /** The types that fit so far, best first; null until a value is seen. */
     private @Nullable List<Type> candidates;
 
+    /** While every value is a plain number with no needless zero, the most digits before and after a point. */
+    private boolean shortest = true;
+
+    private int wholeDigits;
+    private int places;
+
     /** For values in which an empty text is null, such as those of partitions. */
     public TypeGuess() {
         this(FormatKind.TEXT);
@@ -39,6 +45,9 @@ public final class TypeGuess {
         if (candidates == null) {
             return;
         }
+        for (int row = 0; shortest && row < rows; row++) {
+            shortest = !isValue(format, text, row) || seeNumber(text.data(), text.starts()[row], text.ends()[row]);
+        }
         List<Type> fitting = new ArrayList<>();
         for (Type type : candidates) {
             // A wide decimal holds whatever the narrower number before it does.
@@ -55,7 +64,39 @@ public final class TypeGuess {
     }
 
     public Type type() {
-        return candidates == null || candidates.isEmpty() ? Type.STRING : candidates.getFirst();
+        if (candidates != null && !candidates.isEmpty()) {
+            return candidates.getFirst();
+        }
+        // A spreadsheet saves 10 beside 9.5.
+        int digits = wholeDigits + places;
+        return shortest && places > 0 && digits <= Type.MAX_PRECISION
+                ? Type.trimmedDecimal(
+                        digits <= Type.MAX_LONG_PRECISION ? Type.MAX_LONG_PRECISION : Type.MAX_PRECISION, places)
+                : Type.STRING;
+    }
+
+    private boolean seeNumber(byte[] data, int from, int to) {
+        int start = from < to && data[from] == '-' ? from + 1 : from;
+        int point = skipDigits(data, start, to);
+        boolean whole = point == to;
+        wholeDigits = Math.max(wholeDigits, point - start);
+        places = Math.max(places, to - point - 1);
+        if (point == start || (data[start] == '0' && (point - start > 1 || (whole && start > from)))) {
+            return false;
+        }
+        return whole
+                || (data[point] == '.'
+                        && to > point + 1
+                        && skipDigits(data, point + 1, to) == to
+                        && data[to - 1] != '0');
+    }
+
+    private static int skipDigits(byte[] data, int from, int to) {
+        int at = from;
+        while (at < to && data[at] >= '0' && data[at] <= '9') {
+            at++;
+        }
+        return at;
     }
 
     /** Adds the rows whose value does not print as its text to the misfits, and returns the values with those null. */
