@@ -49,7 +49,8 @@ public final class Aggregates {
         }
         int expected = name.equals("percentile") ? 2 : 1;
         if (arguments.size() != expected) {
-            throw new UnskewException("%s takes %s, not %d".formatted(name, expected == 1 ? "one argument" : "a value and a fraction", arguments.size()));
+            throw new UnskewException("%s takes %s, not %d"
+                    .formatted(name, expected == 1 ? "one argument" : "a value and a fraction", arguments.size()));
         }
         Expr value = arguments.getFirst();
         return switch (kind) {
@@ -60,7 +61,8 @@ public final class Aggregates {
                 Type type = kind == AggregateCall.Kind.SUM ? sumType(number.type()) : averageType(number.type());
                 yield new AggregateCall(kind, List.of(number), distinct, type);
             }
-            case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> new AggregateCall(kind, List.of(number(name, value)), distinct, Type.DOUBLE);
+            case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
+                new AggregateCall(kind, List.of(number(name, value)), distinct, Type.DOUBLE);
             case PERCENTILE -> {
                 Expr fraction = expected == 1 ? new Expr.Literal(0.5, Type.DOUBLE) : fraction(arguments.get(1));
                 yield new AggregateCall(kind, List.of(number(name, value), fraction), distinct, Type.DOUBLE);
@@ -81,7 +83,10 @@ public final class Aggregates {
 
     private static Expr fraction(Expr expr) {
         Expr folded = Exprs.fold(Casts.cast(expr, Type.DOUBLE));
-        if (folded instanceof Expr.Literal literal && literal.value() instanceof Double share && share >= 0 && share <= 1) {
+        if (folded instanceof Expr.Literal literal
+                && literal.value() instanceof Double share
+                && share >= 0
+                && share <= 1) {
             return folded;
         }
         throw new UnskewException("the second argument of percentile must be a constant from 0 to 1");

@@ -24,7 +24,8 @@ public sealed interface Destination {
             Table table,
             Mode mode,
             List<String> fixed,
-            @Nullable String definition, boolean known) implements Destination, Serializable {
+            @Nullable String definition,
+            boolean known) implements Destination, Serializable {
         public Folder(Table table, Mode mode, List<String> fixed, @Nullable String definition) {
             this(table, mode, fixed, definition, false);
         }
