@@ -50,6 +50,9 @@ final class TimeParser extends ScalarParser {
             if (skip('.')) {
                 int from = at;
                 nanos = number(NANO_DIGITS) * Int128.tenTo(NANO_DIGITS - (at - from));
+                while (at < end && Digits.isDigit(data[at])) {
+                    at++;
+                }
             }
         }
         boolean valid = (hour | minute | second | nanos) >= 0 && hour < 24 && minute < 60 && second < 60;

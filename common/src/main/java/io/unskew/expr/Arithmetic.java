@@ -14,6 +14,11 @@ final class Arithmetic {
     private Arithmetic() {}
 
     static Expr bind(String operator, List<Expr> arguments) {
+        if (arguments.getFirst().type().equals(Type.DATE)
+                && arguments.getLast().type().isInteger()
+                && List.of("+", "-").contains(operator)) {
+            return Functions.call(operator.equals("+") ? "date_add" : "date_sub", arguments);
+        }
         Expr left = number(operator, arguments.get(0));
         Expr right = number(operator, arguments.get(1));
         Type type = Casts.common(left.type(), right.type());
@@ -46,7 +51,7 @@ final class Arithmetic {
             return Casts.cast(operand, type.isText() ? Type.DOUBLE : Type.TINYINT);
         }
         String hint = Casts.isTime(type) ? ": use an INTERVAL, date_add, datediff or unix_timestamp" : "";
-        throw new UnskewException("%s needs a number, not a %s%s".formatted(operator, type, hint));
+        throw new UnskewException("%s needs a number, not %s%s".formatted(operator, type, hint));
     }
 
     private static void requireInteger(String operator, Type type) {
@@ -56,7 +61,7 @@ final class Arithmetic {
     }
 
     /** An integer literal counts with the digits that it has. */
-    private static Type asDecimal(Expr operand) {
+    static Type asDecimal(Expr operand) {
         if (operand instanceof Expr.Literal literal && literal.value() instanceof Long value) {
             return Type.decimal(BigDecimal.valueOf(value).precision(), 0);
         }
@@ -75,7 +80,7 @@ final class Arithmetic {
         };
     }
 
-    private static Type capped(int whole, int scale) {
+    static Type capped(int whole, int scale) {
         return whole + scale <= Type.MAX_PRECISION
                 ? Type.decimal(whole + scale, scale)
                 : Type.decimal(Type.MAX_PRECISION, Math.max(Type.MAX_PRECISION - whole, Math.min(scale, LEAST_SCALE)));

@@ -12,6 +12,7 @@ import io.unskew.data.ValueParser;
 import io.unskew.data.ValueParser.Rule;
 import io.unskew.data.ValuePrinter;
 import io.unskew.data.Values;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
 
 /** The code for each pair of types that {@link Casts} allows. */
@@ -39,7 +40,11 @@ final class CastKernels {
         }
         if (from.layout() == Type.Layout.BYTES) {
             ValueParser parser = ValueParser.of(to, rule);
-            return (arguments, rows) -> parser.parseColumn((BytesColumn) arguments[0], rows, _ -> {});
+            Kernel parse = (arguments, rows) -> parser.parseColumn((BytesColumn) arguments[0], rows, _ -> {});
+            // To Hive all text is a boolean, and a blank is false.
+            return to.kind() == Kind.BOOLEAN
+                    ? (arguments, rows) -> parse.apply(arguments, rows).withNulls(arguments[0].nulls())
+                    : parse;
         }
         if (to.isText()) {
             ValueParser cut = ValueParser.of(to);
@@ -120,7 +125,11 @@ final class CastKernels {
                 row.offer(row.unscaled(0).set((long) value));
             }
         } else if (Double.isFinite(value)) {
-            row.offer(NumberFunctions.asWritten(row));
+            // Hive converts the number as it is printed, so the float 1.1 is exactly 1.1.
+            row.offer(
+                    row.type(0).kind() == Kind.FLOAT
+                            ? new BigDecimal(Float.toString((float) value))
+                            : BigDecimal.valueOf(value));
         }
     }
 
@@ -155,7 +164,7 @@ final class CastKernels {
                         && (cuts || stored.isNull(row))
                         && loses(source, cuts ? ((BytesColumn) stored).length(row) : 0, row)) {
                     throw new UnskewException(
-                            "column %s is a %s, and cannot hold %s. Change its type, or CAST the value, which gives %s."
+                            "column %s has the type %s, and cannot hold %s. Change its type, or CAST the value, which gives %s."
                                     .formatted(
                                             ((BytesColumn) arguments[1]).stringAt(row),
                                             to,

@@ -21,7 +21,8 @@ public final class Casts {
     /** Converts a value for a column of a table. A value that the column cannot hold is an error. */
     public static Expr store(Expr value, Type type, String column) {
         if (!possible(value.type(), type)) {
-            throw new UnskewException("column %s is a %s, and cannot hold a %s".formatted(column, type, value.type()));
+            throw new UnskewException("column %s has the type %s, and cannot hold a value of type %s"
+                    .formatted(column, type, value.type()));
         }
         return lossless(value.type(), type)
                 ? cast(value, type)
@@ -57,7 +58,7 @@ public final class Casts {
         if ((a.isText() || b.isText()) && possible(a, b)) {
             return Type.STRING;
         }
-        throw new UnskewException("a %s and a %s have no common type: CAST one of them".formatted(a, b));
+        throw new UnskewException("%s and %s have no common type: CAST one of them".formatted(a, b));
     }
 
     static boolean possible(Type from, Type to) {
@@ -112,7 +113,7 @@ public final class Casts {
             String hint = isTime(from) || isTime(type)
                     ? ": unix_timestamp and from_unixtime convert between times and seconds"
                     : "";
-            throw new UnskewException("cannot cast a %s to a %s%s".formatted(from, type, hint));
+            throw new UnskewException("cannot cast %s to %s%s".formatted(from, type, hint));
         }
         return from.kind() == Kind.VOID
                 ? new Expr.Literal(null, type)

@@ -4,17 +4,24 @@ import io.unskew.data.Type;
 import io.unskew.data.UnskewException;
 import io.unskew.expr.Expr.Call;
 import io.unskew.expr.Expr.Literal;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that need the present moment, a zone or a pattern. The {@link QueryTime}'s zone is their last argument. */
 final class ClockFunctions {
     private static final Literal USUAL_PATTERN = new Literal("yyyy-MM-dd HH:mm:ss", Type.STRING);
+
+    /** What {@code unix_timestamp} reads when it is given no pattern. */
+    private static final Literal ANY_FULL_TIME =
+            new Literal("uuuu-MM-dd['T'][' ']HH:mm:ss[.[SSSSSSSSS][SSSSSS][SSS][SS][S]][' '][VV]", Type.STRING);
 
     private ClockFunctions() {}
 
@@ -45,20 +52,24 @@ final class ClockFunctions {
                 "The seconds since 1970 of a time, of text in a pattern, or of now.",
                 ClockFunctions::bindUnixTimestamp);
         family.alias("unix_timestamp", "to_unix_timestamp");
+        family.expanded("unix_seconds_of_text(text, zone)", "", ClockFunctions::secondsOfText);
         zoned(
                 family,
                 "unix_seconds_in(timestamp time, string zone) -> bigint",
                 "",
+                null,
                 (row, zone) -> row.give(instant(row.seconds(0), zone)));
         zoned(
                 family,
-                "from_utc_timestamp(timestamp time, string zone) -> timestamp",
+                "from_utc_timestamp(time, string zone) -> timestamp",
                 "A UTC time as the clock time in a zone.",
+                ClockFunctions::bindShift,
                 (row, zone) -> row.giveTime(clock(row.seconds(0), zone), row.nanos(0)));
         zoned(
                 family,
-                "to_utc_timestamp(timestamp time, string zone) -> timestamp",
+                "to_utc_timestamp(time, string zone) -> timestamp",
                 "A zone's clock time as a UTC time.",
+                ClockFunctions::bindShift,
                 (row, zone) -> row.giveTime(instant(row.seconds(0), zone), row.nanos(0)));
     }
 
@@ -92,9 +103,38 @@ final class ClockFunctions {
         if (arguments.isEmpty()) {
             return new Literal(QueryTime.current().now().getEpochSecond(), Type.BIGINT);
         }
-        return Casts.isTime(arguments.getFirst().type())
-                ? Functions.call("unix_seconds_in", arguments.getFirst(), zone())
-                : Functions.call("parse_unix_timestamp", arguments);
+        Expr time = arguments.getFirst();
+        if (Casts.isTime(time.type())) {
+            return Functions.call("unix_seconds_in", time, zone());
+        }
+        if (arguments.size() > 1) {
+            return Functions.call("parse_unix_timestamp", arguments);
+        }
+        return Functions.call("unix_seconds_of_text", Casts.cast(time, Type.STRING), zone());
+    }
+
+    /** Text in the usual form takes the fast way, through CAST. */
+    private static Expr secondsOfText(List<Expr> arguments) {
+        Expr text = arguments.getFirst();
+        Expr usual = Functions.call("like", text, new Literal("____-__-__ __:__:__", Type.STRING));
+        Expr fast =
+                Functions.call("if", usual, Functions.call("unix_seconds_in", arguments), new Literal(null, Type.VOID));
+        return Functions.call(
+                "coalesce",
+                fast,
+                new Call("parse_unix_timestamp", List.of(text, ANY_FULL_TIME, arguments.getLast()), Type.BIGINT));
+    }
+
+    /** Hive reads an integer as milliseconds since 1970, and any other number as seconds. */
+    private static Expr bindShift(String name, List<Expr> arguments) {
+        Expr time = arguments.getFirst();
+        if (time.type().isNumeric()) {
+            Expr seconds = time.type().isInteger()
+                    ? Functions.call("*", time, new Literal(new BigDecimal("0.001"), Type.decimal(3, 3)))
+                    : time;
+            time = Functions.call("plus_seconds", new Literal(LocalDate.EPOCH, Type.DATE), seconds);
+        }
+        return new Call(name, List.of(Casts.cast(time, Type.TIMESTAMP), arguments.getLast()), Type.TIMESTAMP);
     }
 
     private interface Patterned {
@@ -116,17 +156,21 @@ final class ClockFunctions {
         });
     }
 
-    private static void zoned(Family family, String signature, String summary, BiConsumer<Row, ZoneId> body) {
-        family.stateful(signature, summary, null, () -> {
+    private static void zoned(
+            Family family,
+            String signature,
+            String summary,
+            Definition.@Nullable Binder binder,
+            BiConsumer<Row, ZoneId> body) {
+        family.stateful(signature, summary, binder, () -> {
             Remembered<ZoneId> zone = new Remembered<>(ClockFunctions::zoneNamed);
             return row -> body.accept(row, zone.of(row, 1));
         });
     }
 
-    /** Hive takes a zone that it does not know for UTC, which silently shifts every time. */
     private static ZoneId zoneNamed(String name) {
         try {
-            return ZoneId.of(name.replaceFirst("^(GMT[+-])(\\d:)", "$10$2"), ZoneId.SHORT_IDS);
+            return ZoneId.of(name, ZoneId.SHORT_IDS);
         } catch (DateTimeException e) {
             throw new UnskewException(
                     "%s is no time zone: use a name such as 'Asia/Shanghai' or 'GMT+8'".formatted(SqlText.quote(name)),

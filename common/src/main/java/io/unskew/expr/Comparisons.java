@@ -61,7 +61,7 @@ final class Comparisons {
         }
         if (!Casts.possible(a, b)) {
             throw new UnskewException(
-                    "cannot compare a %s with a %s: convert one of them, or put a date in quotes".formatted(a, b));
+                    "cannot compare %s with %s: convert one of them, or put a date in quotes".formatted(a, b));
         }
         return Casts.common(a.kind() == Kind.BOOLEAN ? Type.TINYINT : a, b.kind() == Kind.BOOLEAN ? Type.TINYINT : b);
     }

@@ -38,9 +38,18 @@ final class DateFunctions {
                 "weekofyear(date day) -> int",
                 "The ISO week.",
                 row -> row.give(LocalDate.ofEpochDay(row.integer(0)).get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)));
-        family.rows("hour(timestamp time) -> int", "The hour.", row -> row.give(secondOfDay(row, 0) / 3600));
-        family.rows("minute(timestamp time) -> int", "The minute.", row -> row.give(secondOfDay(row, 0) / 60 % 60));
-        family.rows("second(timestamp time) -> int", "The whole second.", row -> row.give(secondOfDay(row, 0) % 60));
+        family.rows(
+                "hour(time) -> int", "The hour.", DateFunctions::ofTime, row -> row.give(secondOfDay(row, 0) / 3600));
+        family.rows(
+                "minute(time) -> int",
+                "The minute.",
+                DateFunctions::ofTime,
+                row -> row.give(secondOfDay(row, 0) / 60 % 60));
+        family.rows(
+                "second(time) -> int",
+                "The whole second.",
+                DateFunctions::ofTime,
+                row -> row.give(secondOfDay(row, 0) % 60));
         family.rows(
                 "date_add(date day, int days) -> date",
                 "The date some days later.",
@@ -68,13 +77,10 @@ final class DateFunctions {
                 DateFunctions::asText,
                 DateFunctions::nextDay);
         family.rows(
-                "add_months(date day, int months) -> string",
+                "add_months(day, int months, string pattern?) -> string",
                 "The date some months later. A month's last day stays the last.",
-                DateFunctions::asText,
-                row -> {
-                    long day = row.integer(0);
-                    row.give(checked(row, monthsLater(day, row.integer(1), day == monthsLater(day, 0, true))));
-                });
+                DateFunctions::bindAddMonths,
+                DateFunctions::plusMonths);
         family.rows(
                 "trunc(value, unit?)",
                 "The first day of a date's 'MM', 'Q' or 'YYYY', as text; or a number with later digits dropped.",
@@ -87,6 +93,15 @@ final class DateFunctions {
                 (name, it) -> new Call(
                         name, List.of(it.getFirst(), Casts.cast(it.getLast(), Type.decimal(27, 9))), Type.TIMESTAMP),
                 DateFunctions::plusSeconds);
+        family.expanded(
+                "time_of_text(text)",
+                "",
+                it -> Functions.call(
+                        "coalesce",
+                        Casts.cast(it.getFirst(), Type.TIMESTAMP),
+                        Casts.cast(
+                                Functions.call("concat", new Expr.Literal("1970-01-01 ", Type.STRING), it.getFirst()),
+                                Type.TIMESTAMP)));
         ClockFunctions.define(family);
         return family;
     }
@@ -94,6 +109,23 @@ final class DateFunctions {
     /** Hive gives these functions' dates as strings. */
     private static Expr asText(String name, List<Expr> arguments) {
         return Casts.cast(Folding.ofLiterals(new Call(name, arguments, Type.DATE)), Type.STRING);
+    }
+
+    /** Text may be a time of day alone. */
+    private static Expr ofTime(String name, List<Expr> arguments) {
+        Expr time = arguments.getFirst();
+        return new Call(
+                name,
+                List.of(time.type().isText() ? Functions.call("time_of_text", time) : Casts.cast(time, Type.TIMESTAMP)),
+                Type.INT);
+    }
+
+    private static Expr bindAddMonths(String name, List<Expr> arguments) {
+        if (arguments.size() == 2) {
+            return asText(name, List.of(Casts.cast(arguments.getFirst(), Type.DATE), arguments.getLast()));
+        }
+        Expr later = Folding.ofLiterals(bindPlusMonths(name, arguments.subList(0, 2)));
+        return Functions.call("date_format", later, arguments.getLast());
     }
 
     private static long split(Row row) {
@@ -180,11 +212,15 @@ final class DateFunctions {
     }
 
     private static void plusMonths(Row row) {
-        if (row.type(0).kind() == Type.Kind.DATE) {
-            row.give(checked(row, monthsLater(row.integer(0), row.integer(1), false)));
+        boolean date = row.type(0).kind() == Type.Kind.DATE;
+        long day = date ? row.integer(0) : Math.floorDiv(row.seconds(0), Days.SECONDS);
+        // An INTERVAL keeps the day's number, and only add_months keeps a month's end.
+        boolean last = row.call().function().equals("add_months") && day == monthsLater(day, 0, true);
+        long later = checked(row, monthsLater(day, row.integer(1), last));
+        if (date) {
+            row.give(later);
         } else {
-            long day = checked(row, monthsLater(Math.floorDiv(row.seconds(0), Days.SECONDS), row.integer(1), false));
-            row.giveTime(day * Days.SECONDS + secondOfDay(row, 0), row.nanos(0));
+            row.giveTime(later * Days.SECONDS + secondOfDay(row, 0), row.nanos(0));
         }
     }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hive's subset of JSONPath: {@code $}, then any of {@code .key}, {@code [2]} and {@code [*]}. */
 final class JsonPath {
-    private static final Pattern STEP = Pattern.compile("\\G(?:\\.([^.\\[\\]]+)|\\[(\\d{1,9})]|\\[\\*])");
+    private static final Pattern STEP = Pattern.compile("\\G(?:\\.([^.\\[\\]]+)|\\.?\\[(\\d{1,9})]|\\.?\\[\\*])");
     private static final JsonMapper JSON = JsonMapper.builder()
             .enable(
                     JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS,

@@ -126,13 +126,13 @@ final class NumberFunctions {
                 row.giveReal(Math.log10(row.real(0)));
             }
         });
-        real(family, "exp", "e to the power x.", Math::exp);
+        real(family, "exp", "e to the power x.", StrictMath::exp);
         real(family, "cbrt", "The cube root.", Math::cbrt);
         real(family, "sin", "The sine of radians.", Math::sin);
         real(family, "cos", "The cosine of radians.", Math::cos);
         real(family, "tan", "The tangent of radians.", Math::tan);
-        real(family, "asin", "The arc sine.", Math::asin);
-        real(family, "acos", "The arc cosine.", Math::acos);
+        arc(family, "asin", "The arc sine; null outside -1 to 1.", Math::asin);
+        arc(family, "acos", "The arc cosine; null outside -1 to 1.", Math::acos);
         real(family, "atan", "The arc tangent.", Math::atan);
         real(family, "degrees", "Radians as degrees.", Math::toDegrees);
         real(family, "radians", "Degrees as radians.", Math::toRadians);
@@ -140,6 +140,14 @@ final class NumberFunctions {
 
     private static void real(Family family, String name, String summary, DoubleUnaryOperator function) {
         family.rows(name + "(double x) -> double", summary, row -> row.giveReal(function.applyAsDouble(row.real(0))));
+    }
+
+    private static void arc(Family family, String name, String summary, DoubleUnaryOperator function) {
+        family.rows(name + "(double x) -> double", summary, row -> {
+            if (Math.abs(row.real(0)) <= 1) {
+                row.giveReal(function.applyAsDouble(row.real(0)));
+            }
+        });
     }
 
     private static void shift(
@@ -155,13 +163,6 @@ final class NumberFunctions {
                         .applyAsLong(row.integer(0), row.integer(1))));
     }
 
-    /** Returns a finite float or double as the decimal that it prints as, which is what Hive rounds. */
-    static BigDecimal asWritten(Row row) {
-        return row.type(0).kind() == Type.Kind.FLOAT
-                ? new BigDecimal(Float.toString((float) row.real(0)))
-                : BigDecimal.valueOf(row.real(0));
-    }
-
     private static Expr bindRound(String name, List<Expr> arguments) {
         Expr number = Arithmetic.number(name, arguments.getFirst());
         Expr places = arguments.size() > 1 ? arguments.getLast() : new Expr.Literal(0L, Type.INT);
@@ -172,9 +173,10 @@ final class NumberFunctions {
                         "the places of " + name + " must be a constant for a decimal, since they decide its type");
             }
             long wanted = literal.value() instanceof Long value ? value : 0;
-            int whole = Math.min(Type.MAX_PRECISION, Casts.wholeDigits(type) + (wanted < type.scale() ? 1 : 0));
+            boolean carries = wanted < type.scale() && !name.equals("truncate");
+            int whole = Math.min(Type.MAX_PRECISION, Casts.wholeDigits(type) + (carries ? 1 : 0));
             int scale = Math.clamp(wanted, 0, Type.MAX_PRECISION - whole);
-            type = Type.decimal(whole + scale, scale);
+            type = Type.decimal(Math.max(1, whole + scale), scale);
         }
         return new Call(name, List.of(number, places), type);
     }
@@ -185,7 +187,9 @@ final class NumberFunctions {
             double value = row.real(0);
             row.giveReal(
                     Double.isFinite(value)
-                            ? asWritten(row).setScale(places, rounding).doubleValue()
+                            ? BigDecimal.valueOf(value)
+                                    .setScale(places, rounding)
+                                    .doubleValue()
                             : value);
             return;
         }
@@ -249,14 +253,16 @@ final class NumberFunctions {
                 .map(argument -> Arithmetic.number(name, argument))
                 .toList();
         Type type = Casts.common(numbers.getFirst().type(), numbers.getLast().type());
+        if (type.isDecimal()) {
+            int scale = Math.max(
+                    numbers.getFirst().type().scale(), numbers.getLast().type().scale());
+            return new Call(
+                    name,
+                    numbers,
+                    Arithmetic.capped(Casts.wholeDigits(Arithmetic.asDecimal(numbers.getLast())), scale));
+        }
         return new Call(
-                name,
-                type.isDecimal()
-                        ? numbers
-                        : numbers.stream()
-                                .map(number -> Casts.cast(number, type))
-                                .toList(),
-                type);
+                name, numbers.stream().map(number -> Casts.cast(number, type)).toList(), type);
     }
 
     private static void positiveModulo(Row row) {

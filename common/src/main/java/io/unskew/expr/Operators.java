@@ -90,12 +90,12 @@ final class Operators {
         family.columns(
                 "greatest(value, other...)",
                 "The greatest value; null if any is null.",
-                Operators::ofCommonType,
+                Operators::extreme,
                 ComparisonKernels::extreme);
         family.columns(
                 "least(value, other...)",
                 "The least value; null if any is null.",
-                Operators::ofCommonType,
+                Operators::extreme,
                 ComparisonKernels::extreme);
         lenient(
                 family,
@@ -160,7 +160,7 @@ final class Operators {
             if (condition
                     && !argument.type().equals(Type.BOOLEAN)
                     && !argument.type().equals(Type.VOID)) {
-                throw new UnskewException("the condition of %s must be a boolean, not a %s"
+                throw new UnskewException("the condition of %s must be boolean, not %s"
                         .formatted(name.toUpperCase(Locale.ROOT), argument.type()));
             }
             typed.add(Casts.cast(argument, condition ? Type.BOOLEAN : type));
@@ -174,6 +174,19 @@ final class Operators {
                 name,
                 arguments.stream().map(argument -> Casts.cast(argument, type)).toList(),
                 type);
+    }
+
+    /** Text among numbers counts as a number. */
+    private static Expr extreme(String name, List<Expr> arguments) {
+        boolean numeric =
+                arguments.stream().anyMatch(argument -> argument.type().isNumeric());
+        return ofCommonType(
+                name,
+                numeric
+                        ? arguments.stream()
+                                .map(argument -> Arithmetic.number(name, argument))
+                                .toList()
+                        : arguments);
     }
 
     private static Expr random(String name, List<Expr> arguments) {

@@ -100,8 +100,13 @@ final class SearchFunctions {
     }
 
     private static void replace(Row row) {
+        if (row.length(1) == 0) {
+            row.checkLength((long) row.length(0) * row.length(2));
+            row.give(row.string(0).replace("", row.string(2)));
+            return;
+        }
         int at = row.from(0);
-        for (int found; row.length(1) > 0 && (found = indexOf(row, 0, at, 1)) >= 0; at = found + row.length(1)) {
+        for (int found; (found = indexOf(row, 0, at, 1)) >= 0; at = found + row.length(1)) {
             row.append(row.data(0), at, found);
             row.append(2);
         }

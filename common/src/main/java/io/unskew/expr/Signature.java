@@ -49,7 +49,8 @@ record Signature(String text) {
                 ? argument.type().equals(wanted) || argument.type().equals(Type.VOID)
                 : Casts.possible(argument.type(), wanted);
         if (!possible) {
-            throw new UnskewException("%s needs a %s where it was given a %s".formatted(text, wanted, argument.type()));
+            throw new UnskewException(
+                    "%s needs the type %s where it was given %s".formatted(text, wanted, argument.type()));
         }
         return Casts.cast(argument, wanted);
     }

@@ -224,7 +224,7 @@ final class StringFunctions {
     private static void pad(Row row, boolean left) {
         long missing = row.integer(1) - characters(row, 0);
         int padLength = characters(row, 2);
-        if (row.integer(1) < 0 || (missing > 0 && padLength == 0)) {
+        if (row.integer(1) < 0 || padLength == 0) {
             return;
         }
         if (missing <= 0) {

@@ -49,7 +49,7 @@ final class FilterPushdown {
         Forest.Use use = forest.use(plan);
         if (use != null) {
             wanted.computeIfAbsent(use.tree(), _ -> new ArrayList<>())
-                    .add(terms.stream().map(Exprs::attempt).toList());
+                    .addFirst(terms.stream().map(Exprs::attempt).toList());
             return Conditions.filter(plan, terms);
         }
         return switch (plan) {
