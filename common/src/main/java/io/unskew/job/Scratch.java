@@ -109,7 +109,9 @@ final class Scratch implements Closeable {
                     .listFiles(file -> file.getName().startsWith(PREFIX) && !Files.isSymbolicLink(file.toPath()));
             return found == null
                     ? List.of()
-                    : Stream.of(found).map(file -> new Path(file.toURI())).toList();
+                    : Stream.of(found)
+                            .map(file -> new Path(root, new Path(null, null, file.getName())))
+                            .toList();
         }
         return Stream.of(fs.listStatus(root, path -> path.getName().startsWith(PREFIX)))
                 .map(FileStatus::getPath)
