@@ -122,7 +122,8 @@ final class Sampling {
                 .map(value -> {
                     int leftKey = left.find(value);
                     int rightKey = right.find(value);
-                    return new Candidate(value, leftKey, rightKey, weight(left.count(leftKey), right.count(rightKey)));
+                    return new Candidate(
+                            value, leftKey, rightKey, weight(left.believed(leftKey), right.believed(rightKey)));
                 })
                 .filter(candidate -> taken.add(List.of(candidate.leftKey(), candidate.rightKey())))
                 .sorted(Comparator.comparingDouble(Candidate::weight).reversed())

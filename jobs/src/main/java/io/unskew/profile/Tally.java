@@ -99,6 +99,11 @@ final class Tally {
         return key == KeyIndex.ABSENT ? 0 : rows[key];
     }
 
+    /** Like {@link #count}, but a key met once or twice by chance counts as the single row that it probably is. */
+    double believed(int key) {
+        return basis.exact() || (key != KeyIndex.ABSENT && places[key] >= FEWEST_PLACES) ? count(key) : 1;
+    }
+
     /** Returns the keys that clearly repeat, hottest first. */
     IntStream hottest() {
         return IntStream.range(0, keys())
@@ -187,7 +192,8 @@ final class Tally {
         double centre = (share + spread / 2) / (1 + spread);
         double margin = Math.sqrt(spread * share * (1 - share) + spread * spread / 4) / (1 + spread);
         double low = Math.min(centre - margin, 1 - hidden);
-        double high = Math.max(centre + margin, hidden);
+        boolean widespread = Arrays.stream(hits).filter(count -> count > 0).count() >= ENOUGH_PLACES;
+        double high = Math.max(centre + margin, widespread ? 0 : hidden);
         double seen = Arrays.stream(hits).sum();
         return new Estimate(
                 share * basis.rows(),

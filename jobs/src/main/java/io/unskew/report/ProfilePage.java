@@ -65,8 +65,8 @@ public final class ProfilePage {
             say("About " + Amounts.rough((double) basis.rows()) + " rows, of which " + Units.number(basis.rowsSeen())
                     + " were sampled" + (basis.places() == 0 ? "" : " in " + Units.count(basis.places(), "place"))
                     + ". Ranges are 99.9% sure; --exact counts every row.");
-            say("Distinct keys: " + Amounts.range(table.distinct()) + "; the sample suggests "
-                    + Amounts.rough(table.distinct().value()) + " or more.");
+            say("Distinct keys: " + Amounts.range(table.distinct()) + "; the best guess is "
+                    + Amounts.rough(table.distinct().value()) + ".");
         }
         List<String> columns = basis.exact() ? List.of("share", "rows") : List.of("share", "rows", "range");
         double most = table.hottest().isEmpty()
@@ -214,7 +214,7 @@ public final class ProfilePage {
                         + " apart.");
             }
             if (!values.isEmpty()) {
-                say("On Hive, set hive.optimize.skewjoin.compiletime=true and alter " + table.table() + " with:");
+                say("On Hive, set hive.optimize.skewjoin.compiletime=true and give " + table.table() + " this clause:");
                 parts.add(new Page.Code(clause(table.columns(), values)));
             }
         }

@@ -150,6 +150,16 @@ class ProfileTest {
         assertThat(range(profile.at("/matches/hottest/1/right"))).containsOnly(0.0);
     }
 
+    @Test
+    void aChanceMeetingInTwoSamplesDoesNotOutrankAHotterKey() throws Exception {
+        table("l", "SELECT k::varchar k, 0 n FROM range(300) a(k), range(400) b(i) WHERE i < 400 - k");
+        table("r", "SELECT i k, 0 n FROM range(1200000) t(i) ORDER BY hash(i)");
+
+        JsonNode hottest = profile(BOTH + " --using k").at("/matches/hottest");
+
+        assertThat(hottest.findValuesAsText("sql")).containsExactly("0", "1", "2", "3", "4", "5", "6", "7", "8", "9");
+    }
+
     /** Three rows in ten have one key; others are null, blank, words, or numbers of a long tail. */
     private static String dirty(int rows) {
         return """
