@@ -3,6 +3,7 @@ package io.unskew.oozie;
 import io.unskew.cli.Unskew;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -27,14 +28,16 @@ public final class OozieAction {
 
     public static void main(String[] args) throws IOException {
         reportError("");
+        // Oozie captures all that a shell action prints, and a container's log4j may print there too.
+        PrintStream standardOutput = System.out;
+        System.setOut(System.err);
         Configuration conf = actionConfiguration();
         UserGroupInformation.setConfiguration(conf);
-        // Standard output is what Oozie captures of a shell action, so rows go to the log.
         Unskew unskew = new Unskew(System.err, System.err);
         unskew.setConf(conf);
         int status = unskew.run(args);
         if (status == Unskew.DONE) {
-            capture(unskew.outcome());
+            capture(unskew.outcome(), standardOutput);
         } else {
             reportError(String.valueOf(unskew.outcome().error()));
         }
@@ -58,14 +61,14 @@ public final class OozieAction {
         return conf;
     }
 
-    private static void capture(Unskew.Outcome outcome) throws IOException {
+    private static void capture(Unskew.Outcome outcome, PrintStream standardOutput) throws IOException {
         Properties captured = new Properties();
         captured.setProperty("rows", Long.toString(outcome.rows()));
         captured.setProperty("files", Integer.toString(outcome.files()));
         captured.setProperty("output", String.join(",", outcome.outputs()));
         String file = System.getProperty("oozie.action.output.properties");
         if (file == null) {
-            captured.store(System.out, null);
+            captured.store(standardOutput, null);
             return;
         }
         try (OutputStream out = Files.newOutputStream(Path.of(file))) {

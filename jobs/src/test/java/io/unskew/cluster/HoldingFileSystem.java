@@ -55,7 +55,7 @@ public final class HoldingFileSystem extends DistributedFileSystem {
         String gate = getConf().get(GATE);
         // A task's command line names its attempt.
         if (gate == null
-                || !System.getProperty("sun.java.command").contains(new File(gate).getName() + " ")
+                || !System.getProperty("sun.java.command").matches(".*YarnChild .*" + new File(gate).getName() + " .*")
                 || path.getName().matches("attempt_\\w+\\.(errors|manifests)")) {
             return out;
         }
