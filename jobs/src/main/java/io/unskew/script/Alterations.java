@@ -36,24 +36,25 @@ record Alterations(Pass pass, String name) {
     void run(AlterationContext alteration) throws IOException {
         Catalog catalog = pass.catalog();
         switch (alteration) {
-            case SetSkewContext node -> catalog.setSkew(name, Syntax.skew(node.skew()));
-            case NotSkewedContext _ -> catalog.setSkew(name, null);
+            case SetSkewContext node -> catalog.contents().setSkew(name, Syntax.skew(node.skew()));
+            case NotSkewedContext _ -> catalog.contents().setSkew(name, null);
             case NotDirectoriesContext _ -> {
                 Table.Skew skew = catalog.table(name).skew();
                 if (skew == null) {
                     throw new UnskewException("%s is not skewed.".formatted(name));
                 }
-                catalog.setSkew(name, new Table.Skew(skew.columns(), skew.values(), false));
+                catalog.contents().setSkew(name, new Table.Skew(skew.columns(), skew.values(), false));
             }
             case AddPartitionsContext node -> {
                 for (NewPartitionContext added : node.newPartition()) {
                     String location = added.string() == null ? null : Syntax.string(added.string());
-                    catalog.addPartition(name, pass.fixed(added.partition()), location, node.ifNotExists() != null);
+                    catalog.contents()
+                            .addPartition(name, pass.fixed(added.partition()), location, node.ifNotExists() != null);
                 }
             }
             case DropPartitionsContext node -> dropPartitions(node.partition());
-            case AddColumnsContext node -> catalog.addColumns(name, Syntax.schema(node.columns()));
-            case RenameContext node -> catalog.rename(name, Pass.name(node.tableName()));
+            case AddColumnsContext node -> catalog.contents().addColumns(name, Syntax.schema(node.columns()));
+            case RenameContext node -> catalog.entries().rename(name, Pass.name(node.tableName()));
             case ConcatenateContext node -> concatenate(node.partition());
             default -> throw new IllegalStateException(alteration.getText());
         }
@@ -69,7 +70,7 @@ record Alterations(Pass pass, String name) {
         }
         for (List<@Nullable String> values :
                 pass.partitions(table, tests.size() == 1 ? tests.getFirst() : Functions.call("or", tests))) {
-            pass.catalog().dropPartitions(name, clause(table, values), true);
+            pass.catalog().contents().dropPartitions(name, clause(table, values), true);
         }
     }
 
@@ -80,7 +81,7 @@ record Alterations(Pass pass, String name) {
             Set<List<@Nullable String>> known = new HashSet<>(pass.catalog().partitions(table));
             for (List<@Nullable String> values : pass.catalog().partitions(table.withRegistered(null))) {
                 if (!known.contains(values)) {
-                    pass.catalog().addPartition(name, clause(table, values), null, true);
+                    pass.catalog().contents().addPartition(name, clause(table, values), null, true);
                 }
             }
         }

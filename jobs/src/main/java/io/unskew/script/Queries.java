@@ -104,9 +104,9 @@ record Queries(Pass pass) {
                 order.stream().<Expr>map(index -> Expr.column(schema, index)).toList(),
                 schema.select(order).names());
         CreateTable table = header.withColumns(declared(schema.select(data)), declared(schema.select(partitions)));
-        Destination.Folder folder = pass.catalog().beginCreate(table, table.columns());
+        Destination.Folder folder = pass.catalog().entries().beginCreate(table, table.columns());
         execute(List.of(Inserts.into(rows, folder)));
-        pass.catalog().finishCreate(table, folder);
+        pass.catalog().entries().finishCreate(table, folder);
     }
 
     /** Hive keeps column names in lower case. */

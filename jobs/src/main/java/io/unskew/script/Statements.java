@@ -47,13 +47,15 @@ final class Statements {
                 }
             }
             case CreateDatabaseContext node ->
-                catalog.createDatabase(Syntax.name(node.name()), node.ifNotExists() != null);
+                catalog.entries().createDatabase(Syntax.name(node.name()), node.ifNotExists() != null);
             case DropDatabaseContext node ->
-                catalog.dropDatabase(Syntax.name(node.name()), node.ifExists() != null, node.CASCADE() != null);
+                catalog.entries()
+                        .dropDatabase(Syntax.name(node.name()), node.ifExists() != null, node.CASCADE() != null);
             // Hive's hive.exec.drop.ignorenonexistent is on by default, and scripts count on it.
             case DropContext node when node.VIEW() != null -> pass.views().drop(TableName.of(node.tableName()));
-            case DropContext node -> catalog.drop(Pass.name(node.tableName()), true);
-            case TruncateContext node -> catalog.truncate(Pass.name(node.tableName()), pass.fixed(node.partition()));
+            case DropContext node -> catalog.entries().drop(Pass.name(node.tableName()), true);
+            case TruncateContext node ->
+                catalog.contents().truncate(Pass.name(node.tableName()), pass.fixed(node.partition()));
             case AlterContext node -> new Alterations(pass, Pass.name(node.tableName())).run(node.alteration());
             case LoadContext node -> {
                 new Load(pass, node).run(wroteFiles);
@@ -86,9 +88,9 @@ final class Statements {
             new Queries(pass).createAs(table, node);
             wroteFiles = true;
         } else if (node.like != null) {
-            catalog.createLike(table, Pass.name(node.like));
+            catalog.entries().createLike(table, Pass.name(node.like));
         } else {
-            catalog.create(table);
+            catalog.entries().create(table);
         }
     }
 }

@@ -56,7 +56,7 @@ class CatalogTest {
 
     private static void create(Catalog in, List<CreateTable> tables) throws IOException {
         for (CreateTable table : tables) {
-            in.create(table);
+            in.entries().create(table);
         }
     }
 
@@ -73,7 +73,7 @@ class CatalogTest {
 
     @Test
     void aMovedWarehouseStillHasItsDatabasesAndTables() throws IOException {
-        catalog.createDatabase("Shop", false);
+        catalog.entries().createDatabase("Shop", false);
         create(
                 catalog,
                 parse("CREATE TABLE shop.own (n int); CREATE EXTERNAL TABLE shop.lent (n int) LOCATION '@/outside'"));
@@ -101,7 +101,7 @@ class CatalogTest {
         write("w/own/f");
 
         for (String table : catalog.tables("default")) {
-            catalog.drop(table, false);
+            catalog.entries().drop(table, false);
         }
 
         assertThat(catalog.tables("default")).isEmpty();
@@ -127,9 +127,10 @@ class CatalogTest {
         write("t/hr=10/f");
         Path dropped = write("t/hr=2/f");
         write("archive/f");
-        catalog.addPartition("t", Map.of("HR", "09"), folder.resolve("archive").toString(), false);
-        catalog.addPartition("t", Map.of("hr", "11"), null, false);
-        catalog.dropPartitions("t", Map.of("hr", "2"), false);
+        catalog.contents()
+                .addPartition("t", Map.of("HR", "09"), folder.resolve("archive").toString(), false);
+        catalog.contents().addPartition("t", Map.of("hr", "11"), null, false);
+        catalog.contents().dropPartitions("t", Map.of("hr", "2"), false);
 
         catalog = open("w", "");
 
@@ -137,7 +138,7 @@ class CatalogTest {
         assertThat(filesOf("t")).containsExactly("archive/f [9]", "t/hr=10/f [10]");
         assertThat(dropped).exists();
 
-        catalog.addPartition("t", Map.of("hr", "2"), null, false);
+        catalog.contents().addPartition("t", Map.of("hr", "2"), null, false);
 
         assertThat(filesOf("t")).contains("t/hr=2/f [2]");
     }
@@ -149,7 +150,7 @@ class CatalogTest {
             write("w/t/" + partition + "/f");
         }
 
-        catalog.dropPartitions("t", Map.of("hr", "1"), false);
+        catalog.contents().dropPartitions("t", Map.of("hr", "1"), false);
 
         assertThat(filesOf("t")).containsExactly("w/t/ds=a/hr=2/f [a, 2]");
         assertThat(folder.resolve("w/t/ds=b")).doesNotExist();
@@ -161,12 +162,12 @@ class CatalogTest {
         Path rows = write("w/old/f");
         Catalog rehearsal = catalog.rehearsal();
 
-        rehearsal.drop("old", false);
-        rehearsal.createDatabase("d", false);
+        rehearsal.entries().drop("old", false);
+        rehearsal.entries().createDatabase("d", false);
         create(
                 rehearsal,
                 parse("CREATE TABLE old (s string); CREATE TABLE d.t (n int); CREATE TEMPORARY TABLE brief (n int)"));
-        rehearsal.rename("d.t", "d.u");
+        rehearsal.entries().rename("d.t", "d.u");
         rehearsal.use("d");
 
         assertThat(rehearsal.table("default.old").columns().names()).containsExactly("s");
@@ -184,7 +185,7 @@ class CatalogTest {
         create(catalog, parse("CREATE TABLE t (lasting int); CREATE TEMPORARY TABLE t (brief int)"));
         assertThat(catalog.table("t").columns().names()).containsExactly("brief");
 
-        catalog.drop("t", false);
+        catalog.entries().drop("t", false);
 
         assertThat(catalog.table("t").columns().names()).containsExactly("lasting");
     }
@@ -205,7 +206,7 @@ class CatalogTest {
         create(catalog, parse("CREATE TABLE t (k int) SKEWED BY (k) ON (1) STORED AS DIRECTORIES"));
         write("w/t/HIVE_DEFAULT_LIST_BUCKETING_DIR_NAME/f");
 
-        catalog.setSkew("t", Syntax.skew("k ON (2) STORED AS DIRECTORIES"));
+        catalog.contents().setSkew("t", Syntax.skew("k ON (2) STORED AS DIRECTORIES"));
 
         assertThat(catalog.table("t").skew()).isEqualTo(new Table.Skew(List.of("k"), List.of(List.of("2")), false));
         assertThat(notes).singleElement().asString().contains("hint");
@@ -216,7 +217,7 @@ class CatalogTest {
         create(catalog, parse("CREATE TABLE a (n int)"));
         write("w/a/f");
 
-        catalog.rename("a", "b");
+        catalog.entries().rename("a", "b");
 
         assertThat(filesOf("b")).containsExactly("w/b/f []");
         assertThatThrownBy(() -> catalog.table("a")).hasMessageContaining("there is no table a");
