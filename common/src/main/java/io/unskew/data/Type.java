@@ -122,6 +122,17 @@ public record Type(Kind kind, int precision, int scale, String sql, boolean trim
         return isInteger() || isFloating() || isDecimal();
     }
 
+    /** The digits before the point, of an integer or a decimal. */
+    public int wholeDigits() {
+        return switch (kind) {
+            case TINYINT -> 3;
+            case SMALLINT -> 5;
+            case INT -> 10;
+            case BIGINT -> 19;
+            default -> precision - scale;
+        };
+    }
+
     public boolean isText() {
         return kind == Kind.STRING || kind == Kind.VARCHAR || kind == Kind.CHAR;
     }

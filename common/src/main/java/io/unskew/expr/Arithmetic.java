@@ -65,12 +65,14 @@ final class Arithmetic {
         if (operand instanceof Expr.Literal literal && literal.value() instanceof Long value) {
             return Type.decimal(BigDecimal.valueOf(value).precision(), 0);
         }
-        return operand.type().isDecimal() ? operand.type() : Type.decimal(Casts.wholeDigits(operand.type()), 0);
+        return operand.type().isDecimal()
+                ? operand.type()
+                : Type.decimal(operand.type().wholeDigits(), 0);
     }
 
     private static Type decimalResult(String operator, Type a, Type b) {
-        int wholeA = Casts.wholeDigits(a);
-        int wholeB = Casts.wholeDigits(b);
+        int wholeA = a.wholeDigits();
+        int wholeB = b.wholeDigits();
         int scale = Math.max(a.scale(), b.scale());
         return switch (operator) {
             case "*" -> capped(wholeA + wholeB + 1, a.scale() + b.scale());

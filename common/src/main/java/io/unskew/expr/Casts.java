@@ -44,7 +44,7 @@ public final class Casts {
         }
         if (a.isNumeric() && b.isNumeric()) {
             Type later = PROMOTION.indexOf(a.kind()) > PROMOTION.indexOf(b.kind()) ? a : b;
-            int whole = Math.max(wholeDigits(a), wholeDigits(b));
+            int whole = Math.max(a.wholeDigits(), b.wholeDigits());
             int scale = Math.min(Math.max(a.scale(), b.scale()), Type.MAX_PRECISION - whole);
             return later.isDecimal() ? Type.decimal(whole + scale, scale) : later;
         }
@@ -80,7 +80,7 @@ public final class Casts {
             return PROMOTION.indexOf(from.kind()) <= PROMOTION.indexOf(to.kind());
         }
         if (isExact(from) && to.isDecimal()) {
-            return from.scale() <= to.scale() && wholeDigits(from) <= wholeDigits(to);
+            return from.scale() <= to.scale() && from.wholeDigits() <= to.wholeDigits();
         }
         return from.equals(to) || (from.isText() && to.kind() == Kind.STRING);
     }
@@ -91,17 +91,6 @@ public final class Casts {
 
     static boolean isTime(Type type) {
         return type.kind() == Kind.DATE || type.kind() == Kind.TIMESTAMP;
-    }
-
-    /** The digits before the point. */
-    static int wholeDigits(Type type) {
-        return switch (type.kind()) {
-            case TINYINT -> 3;
-            case SMALLINT -> 5;
-            case INT -> 10;
-            case BIGINT -> 19;
-            default -> type.precision() - type.scale();
-        };
     }
 
     private static Expr convert(String function, Type type, List<Expr> arguments) {

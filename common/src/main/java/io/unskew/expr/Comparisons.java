@@ -13,7 +13,7 @@ import java.util.List;
  * Where no type holds both sides exactly, as for text and an integer, {@code compare_exactly} gives the sign of their
  * difference.
  */
-final class Comparisons {
+public final class Comparisons {
     static final List<String> OPERATORS = List.of("=", "<=>", "!=", "<", "<=", ">", ">=");
 
     private Comparisons() {}
@@ -92,7 +92,8 @@ final class Comparisons {
         return literal;
     }
 
-    private static String mirror(String operator) {
+    /** The operator that gives the same answer when the operands change sides. */
+    public static String mirror(String operator) {
         return switch (operator) {
             case "<" -> ">";
             case "<=" -> ">=";

@@ -70,7 +70,7 @@ public record JoinKey(Expr left, Expr right, boolean nullSafe) implements Serial
         }
         Type both = Casts.common(a, b);
         int scale = Math.min(a.scale(), b.scale());
-        int whole = Math.min(Casts.wholeDigits(a), Casts.wholeDigits(b));
+        int whole = Math.min(a.wholeDigits(), b.wholeDigits());
         return both.layout() == Type.Layout.LONG ? both : Type.decimal(Math.max(1, whole + scale), scale);
     }
 

@@ -174,7 +174,7 @@ final class NumberFunctions {
             }
             long wanted = literal.value() instanceof Long value ? value : 0;
             boolean carries = wanted < type.scale() && !name.equals("truncate");
-            int whole = Math.min(Type.MAX_PRECISION, Casts.wholeDigits(type) + (carries ? 1 : 0));
+            int whole = Math.min(Type.MAX_PRECISION, type.wholeDigits() + (carries ? 1 : 0));
             int scale = Math.clamp(wanted, 0, Type.MAX_PRECISION - whole);
             type = Type.decimal(Math.max(1, whole + scale), scale);
         }
@@ -210,9 +210,7 @@ final class NumberFunctions {
         return new Call(
                 name,
                 List.of(number),
-                type.isDecimal()
-                        ? Type.decimal(Math.min(Type.MAX_PRECISION, Casts.wholeDigits(type) + 1), 0)
-                        : Type.BIGINT);
+                type.isDecimal() ? Type.decimal(Math.min(Type.MAX_PRECISION, type.wholeDigits() + 1), 0) : Type.BIGINT);
     }
 
     private static void whole(Row row, RoundingMode rounding) {
@@ -259,7 +257,7 @@ final class NumberFunctions {
             return new Call(
                     name,
                     numbers,
-                    Arithmetic.capped(Casts.wholeDigits(Arithmetic.asDecimal(numbers.getLast())), scale));
+                    Arithmetic.capped(Arithmetic.asDecimal(numbers.getLast()).wholeDigits(), scale));
         }
         return new Call(
                 name, numbers.stream().map(number -> Casts.cast(number, type)).toList(), type);

@@ -95,11 +95,11 @@ final class Conversions {
             return Optional.of(other);
         }
         if (one.isInteger() && other.isInteger()) {
-            return Optional.of(wholeDigits(one) > wholeDigits(other) ? one : other);
+            return Optional.of(one.wholeDigits() > other.wholeDigits() ? one : other);
         }
         if (isExact(one) && isExact(other)) {
             int scale = Math.max(one.scale(), other.scale());
-            int digits = Math.max(wholeDigits(one), wholeDigits(other)) + scale;
+            int digits = Math.max(one.wholeDigits(), other.wholeDigits()) + scale;
             return Optional.of(Type.decimal(Math.min(digits, Type.MAX_PRECISION), scale));
         }
         if (one.isNumeric() && other.isNumeric()) {
@@ -121,20 +121,10 @@ final class Conversions {
         return type.isText() || type.kind() == Type.Kind.BINARY;
     }
 
-    private static int wholeDigits(Type type) {
-        return switch (type.kind()) {
-            case TINYINT -> 3;
-            case SMALLINT -> 5;
-            case INT -> 10;
-            case BIGINT -> 19;
-            default -> type.precision() - type.scale();
-        };
-    }
-
     private static boolean holdsAll(Type from, Type to) {
         // An integer type holds only some of the numbers with as many digits as its greatest.
-        int room = wholeDigits(to) - (to.isInteger() && from.isDecimal() ? 1 : 0);
-        return from.scale() <= to.scale() && wholeDigits(from) <= room;
+        int room = to.wholeDigits() - (to.isInteger() && from.isDecimal() ? 1 : 0);
+        return from.scale() <= to.scale() && from.wholeDigits() <= room;
     }
 
     private static Conversion toText(Type from, Type to) {

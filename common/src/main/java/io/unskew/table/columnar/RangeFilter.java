@@ -1,5 +1,6 @@
 package io.unskew.table.columnar;
 
+import io.unskew.expr.Comparisons;
 import io.unskew.expr.Expr;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -34,7 +35,7 @@ final class RangeFilter {
         String operator = call.function();
         if (arguments.getFirst() instanceof Expr.Literal && !operator.equals("in")) {
             arguments = arguments.reversed();
-            operator = mirrored(operator);
+            operator = Comparisons.mirror(operator);
         }
         if (!(arguments.getFirst() instanceof Expr.ColumnRef column)) {
             return true;
@@ -49,16 +50,6 @@ final class RangeFilter {
             }
         }
         return false;
-    }
-
-    private static String mirrored(String operator) {
-        return switch (operator) {
-            case "<" -> ">";
-            case "<=" -> ">=";
-            case ">" -> "<";
-            case ">=" -> "<=";
-            default -> operator;
-        };
     }
 
     private static boolean mayCompare(ColumnRange range, String operator, @Nullable Object value) {
