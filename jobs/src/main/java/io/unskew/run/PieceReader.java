@@ -20,8 +20,13 @@ import java.util.List;
 
 /** Runs a pipeline on pieces of its dataset, and keeps the keys that come out. One thread uses it. */
 final class PieceReader {
-    /** A join may turn a few rows into any number, so the piece is given up past this many. */
+    /**
+     * A join may try any number of pairs for a few rows, whether or not they pass its condition. Past this many, the
+     * steps stop, and the rest of the piece is taken to be as much work.
+     */
     private static final long FLOOD = 2_000_000;
+
+    private static final int BYTES_PER_PAIR = 32;
 
     /**
      * @param read the rows that went in
@@ -40,6 +45,7 @@ final class PieceReader {
     private final Source source;
     private final BadRows badRows;
     private final Sink steps;
+    private final int stepCount;
     private final Projection keys;
     private final RowCodec codec;
     private final double keptShare;
@@ -49,6 +55,10 @@ final class PieceReader {
     private long rows;
     private long bytes;
     private double credit;
+    /** Batches of work in this piece, beyond those of its own rows. Opening the steps does not count. */
+    private long extraBatches = Long.MIN_VALUE;
+    /** The rows that had gone in when the piece flooded, or 0. */
+    private long floodedAt;
 
     /**
      * @param keptShare the part of the rows whose keys are kept
@@ -60,7 +70,9 @@ final class PieceReader {
         this.keptShare = keyExprs.isEmpty() ? Math.min(keptShare, 0.05) : keptShare;
         this.keyBytes = keyBytes;
         source = pipeline.data().source();
-        HostedTask task = new HostedTask(host, 0, 0, 1);
+        stepCount = pipeline.steps().size();
+        HostedTask task =
+                new HostedTask(new ClientHost(host.conf(), host.memory(), host.attempt(), this::worked), 0, 0, 1);
         keys = new Projection(keyExprs, task);
         codec = new RowCodec(Projection.types(keyExprs));
         steps = Step.open(pipeline.steps(), task, Sink.of(this::collect));
@@ -72,11 +84,15 @@ final class PieceReader {
         read = 0;
         rows = 0;
         bytes = 0;
+        extraBatches = 0;
+        floodedAt = 0;
         Sink counting = new Sink() {
             @Override
             public void accept(Batch batch) {
                 read += batch.rows();
-                steps.accept(batch);
+                if (floodedAt == 0) {
+                    push(batch);
+                }
             }
 
             @Override
@@ -91,10 +107,27 @@ final class PieceReader {
             source.read(host, slices, badRows, counting);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
-        } catch (Flood _) {
-            // What came out so far is enough to show that the result is large.
         }
-        return new Piece(read, rows, bytes, kept.drain());
+        double scale = floodedAt == 0 ? 1 : (double) read / floodedAt;
+        return new Piece(read, (long) (rows * scale), (long) (bytes * scale), kept.drain());
+    }
+
+    private void push(Batch batch) {
+        extraBatches -= 2L * stepCount;
+        try {
+            steps.accept(batch);
+        } catch (Flood _) {
+            floodedAt = read;
+            // The planner divides work by the size of its result, so pairs that failed count too.
+            rows = Math.max(rows, FLOOD);
+            bytes = Math.max(bytes, FLOOD * BYTES_PER_PAIR);
+        }
+    }
+
+    private void worked() {
+        if (++extraBatches > FLOOD / Batch.ROWS) {
+            throw new Flood();
+        }
     }
 
     private void collect(Batch batch) {
@@ -112,9 +145,6 @@ final class PieceReader {
         if (count > 0) {
             Block block = codec.block(keys.apply(batch.keep(chosen, count)));
             kept.add(block.data(), 0, block.length(), block.rows());
-        }
-        if (rows - read > FLOOD) {
-            throw new Flood();
         }
     }
 }

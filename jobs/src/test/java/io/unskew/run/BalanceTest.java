@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows for each reducer, on tables that are too large to be sampled whole. */
@@ -109,8 +110,9 @@ class BalanceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"map", "shuffle"})
-    void smallTablesThatMultiplyGetSeveralTasks(String strategy) throws IOException {
+    @CsvSource({"map, 5000, 6250000, 4998", "map, 2, 3, 1", "shuffle, 5000, 6250000, 4998", "shuffle, 2, 3, 1"})
+    void smallTablesThatMultiplyGetSeveralTasks(String strategy, int bound, int pairs, int greatest)
+            throws IOException {
         String log = write("log", IntStream.range(0, 2500).mapToObj(row -> "7\t" + row));
         Path report = folder.resolve("report.json");
         assertThat(Oracle.run(List.of(
@@ -118,7 +120,7 @@ class BalanceTest {
                         "a=" + log,
                         "b=" + log,
                         "--on",
-                        "a._c0 = b._c0",
+                        "a._c0 = b._c0 AND a._c1 + b._c1 < " + bound,
                         "--select",
                         "count(*), max(a._c1 + b._c1)",
                         "--strategy",
@@ -127,7 +129,7 @@ class BalanceTest {
                         report.toString(),
                         "-D",
                         "mapreduce.local.map.tasks.maximum=2")))
-                .containsExactly("6250000\t4998");
+                .containsExactly(pairs + "\t" + greatest);
         JsonNode job = new ObjectMapper().readTree(report.toFile()).get("jobs").get(0);
         assertThat(
                         strategy.equals("map")
