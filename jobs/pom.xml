@@ -286,6 +286,8 @@
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <!-- Relocation leaves these under their old names. -->
+                    <exclude>META-INF/versions/*/com/fasterxml/**</exclude>
                   </excludes>
                 </filter>
               </filters>
