@@ -16,7 +16,8 @@
     <resource-manager>${resourceManager}</resource-manager>
     <name-node>${nameNode}</name-node>
     <launcher>
-      <java-opts>${launcherOptions}</java-opts>
+      <!-- Oozie ignores these for an action that has a java-opt of its own. -->
+      <java-opts>-Dunskew.java.home=${jdk} ${launcherOptions}</java-opts>
       <env>JAVA_HOME=${launcherJdk}</env>
       <queue>${queue}</queue>
     </launcher>
@@ -38,7 +39,6 @@
   <action name="join">
     <java>
       <main-class>io.unskew.oozie.OozieMain</main-class>
-      <java-opt>-Dunskew.java.home=${jdk}</java-opt>
       <arg>join</arg>
       <arg>o=${data}/orders/ds=${day}</arg>
       <arg>c=${data}/customers</arg>
@@ -89,7 +89,6 @@
   <action name="merge">
     <java>
       <main-class>io.unskew.oozie.OozieMain</main-class>
-      <java-opt>-Dunskew.java.home=${jdk}</java-opt>
       <arg>merge</arg>
       <arg>${data}/orders</arg>
       <arg>--where</arg>
