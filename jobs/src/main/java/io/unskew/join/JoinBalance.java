@@ -27,11 +27,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans even reducers for a join. A key weighs its input rows or its output rows, whichever are more. A heavy key is cut
- * into slices on the lightest reducers, and all other keys then fill the reducers up to one level.
+ * Plans even reducers for a join. A heavy key is cut into slices on the lightest reducers, and all other keys
+ * then fill the reducers up to one level.
  *
- * <p>Only one table of a key is salted, its largest. That splits the output evenly even when several tables are hot, and
- * the copies that a slice receives are then few beside the rows that it outputs.
+ * <p>Only one table of a key is salted, its largest. That splits the output evenly even when several tables are hot.
+ * {@link JoinWork} limits the slices, so that their copies of the other tables stay few beside the work.
  */
 public final class JoinBalance {
     /**
@@ -53,7 +53,7 @@ public final class JoinBalance {
     private final KeySample sample;
     private final int reducers;
     private final int tables;
-    private final boolean[] onlyKeys;
+    private final JoinWork work;
 
     public JoinBalance(JoinTree tree, List<List<Expr>> keys, List<Integer> strict, List<Sample> samples, int reducers) {
         this.tree = tree;
@@ -63,16 +63,12 @@ public final class JoinBalance {
         types = Projection.types(keys.getFirst());
         sample = new KeySample(types, strict, samples);
         tables = samples.size();
-        onlyKeys = new boolean[tables];
-        IntStream.range(0, tables).forEach(tag -> onlyKeys[tag] = tree.needsOnlyKeys(tag));
+        work = new JoinWork(tree, sample, samples);
     }
 
-    /** The rows that the frequent keys would multiply into. */
-    public double multipliedRows() {
-        return IntStream.range(0, sample.keys())
-                .filter(key -> weight(key) > Math.max(1, rows(key)))
-                .mapToDouble(this::weight)
-                .sum();
+    /** The bytes that the frequent keys would multiply into. */
+    public double multipliedBytes() {
+        return work.multipliedBytes();
     }
 
     /** Plain hashing, nulls included. */
@@ -86,7 +82,8 @@ public final class JoinBalance {
         double rows = shuffledRows();
         List<Key> keys = heavyKeys(hints, Load.NEGLIGIBLE * rows / reducers);
         double even = Math.max(
-                0, rows - keys.stream().mapToDouble(key -> rows(key.number())).sum());
+                0,
+                rows - keys.stream().mapToDouble(key -> work.rows(key.number())).sum());
         double total = Math.max(1, even + keys.stream().mapToDouble(Key::weight).sum());
         double light = even
                 + keys.stream()
@@ -119,7 +116,7 @@ public final class JoinBalance {
         Block hotKeys = new RowCodec(types).block(sample.values(numbers(sliced)));
         SaltedJoinRouter router =
                 new SaltedJoinRouter(tree, exprs, strict, buckets, hotKeys, salts, reducerOfBucket, true);
-        double[] planned = buckets.share(load(even, whole, key -> rows(key.number())), reducers);
+        double[] planned = buckets.share(load(even, whole, key -> work.rows(key.number())), reducers);
         return new Result(router, forecast(planned, plainRows(even, keys), sliced, places));
     }
 
@@ -134,7 +131,7 @@ public final class JoinBalance {
             }
         }
         for (int number = 0; number < sample.keys(); number++) {
-            if (rows(number) > 0 && weight(number) >= least) {
+            if (work.rows(number) > 0 && work.weight(number) >= least) {
                 keys.putIfAbsent(number, key(number, tables - 1, 1));
             }
         }
@@ -146,13 +143,13 @@ public final class JoinBalance {
     private Key key(int number, int defaultTag, int leastSlices) {
         int largest = defaultTag;
         for (int tag = 0; tag < tables; tag++) {
-            largest = rows(tag, number) > rows(largest, number) ? tag : largest;
+            largest = work.rows(tag, number) > work.rows(largest, number) ? tag : largest;
         }
-        return new Key(number, largest, weight(number), leastSlices);
+        return new Key(number, largest, work.weight(number), leastSlices);
     }
 
     private int slices(Key key, double grain) {
-        double useful = Math.min(Math.ceil(key.weight() / grain), rows(key.tag(), key.number()));
+        double useful = Math.min(Math.ceil(key.weight() / grain), work.mostSlices(key.number(), key.tag()));
         return (int) Math.min(reducers, Math.max(useful, key.leastSlices()));
     }
 
@@ -165,33 +162,13 @@ public final class JoinBalance {
         return chosen;
     }
 
-    private double weight(int key) {
-        double output = 1;
-        for (int tag = 0; tag < tables; tag++) {
-            output *= Math.max(1, rows(tag, key));
-        }
-        return Math.min(1e30, Math.max(output, rows(key)));
-    }
-
-    /** Mappers drop the repeats of a table whose keys alone matter. */
-    private double rows(int tag, int key) {
-        return onlyKeys[tag] ? Math.min(1, sample.rows(tag, key)) : sample.rows(tag, key);
-    }
-
-    private double rows(int key) {
-        double rows = 0;
-        for (int tag = 0; tag < tables; tag++) {
-            rows += rows(tag, key);
-        }
-        return rows;
-    }
-
     private double shuffledRows() {
         double rows = 0;
         for (int tag = 0; tag < tables; tag++) {
             rows += sample.rows(tag) - sample.unmatchableRows(tag) + keptUnmatchable(tag);
-            for (int key = 0; onlyKeys[tag] && key < sample.keys(); key++) {
-                rows -= sample.rows(tag, key) - rows(tag, key);
+            boolean onlyKeys = tree.needsOnlyKeys(tag);
+            for (int key = 0; onlyKeys && key < sample.keys(); key++) {
+                rows -= sample.rows(tag, key) - work.rows(tag, key);
             }
         }
         return Math.max(1, rows);
@@ -216,7 +193,7 @@ public final class JoinBalance {
         double nulls =
                 IntStream.range(0, tables).mapToDouble(this::keptUnmatchable).sum();
         double[] rows = HashBuckets.plain(reducers, reducers)
-                .share(load(Math.max(0, even - nulls), keys, key -> rows(key.number())), reducers);
+                .share(load(Math.max(0, even - nulls), keys, key -> work.rows(key.number())), reducers);
         rows[
                 KeyEncoder.reduce(
                         new KeyEncoder(types).encode(Batch.allNull(types, 1)).hashes()[0], reducers)] += nulls;
@@ -229,8 +206,8 @@ public final class JoinBalance {
         for (int i = 0; i < sliced.size(); i++) {
             Key key = sliced.get(i);
             int slices = places.get(i).length;
-            double rows = rows(key.number());
-            double salted = rows(key.tag(), key.number());
+            double rows = work.rows(key.number());
+            double salted = work.rows(key.tag(), key.number());
             Arrays.stream(places.get(i)).forEach(reducer -> planned[reducer] += salted / slices + rows - salted);
             hot.add(new Forecast.HotKey(sample.sql(key.number()), key.tag(), rows, rows / all, slices));
         }

@@ -30,6 +30,22 @@ public sealed interface JoinTree extends Serializable {
         return this instanceof Pair pair ? pair.left().tables() + pair.right().tables() : 1;
     }
 
+    default boolean hasCondition() {
+        return this instanceof Pair pair
+                && (pair.spec().hasCondition()
+                        || pair.left().hasCondition()
+                        || pair.right().hasCondition());
+    }
+
+    /** Whether this table's rows are part of the result, and do not just select other rows. */
+    default boolean outputs(int tag) {
+        if (!(this instanceof Pair pair)) {
+            return true;
+        }
+        boolean leftSide = pair.left().contains(tag);
+        return (leftSide || pair.spec().type().pairs()) && pair.side(leftSide).outputs(tag);
+    }
+
     /** Whether a row of this table that matches nothing can reach the result. */
     default boolean keepsUnmatched(int tag) {
         if (!(this instanceof Pair pair)) {

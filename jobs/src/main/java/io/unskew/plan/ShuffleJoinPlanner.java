@@ -62,14 +62,9 @@ final class ShuffleJoinPlanner {
                 && Sizes.sum(tableSizes.stream()).bytes() > Sizes.TRIVIAL;
         List<Sample> samples = balances || mayMultiply ? planning.sizes().keys(tables, keys, reducers) : tableSizes;
         JoinBalance balance = new JoinBalance(tree, keys, join.spec().strict(), samples, reducers);
-        double rowBytes = tableSizes.stream()
-                .mapToDouble(size -> size.bytes() / Math.max(1, size.rows()))
-                .sum();
         int forOutput = mayMultiply
                 ? planning.resources()
-                        .reducers(
-                                balance.multipliedRows() * rowBytes,
-                                planning.tuning().maxReducers())
+                        .reducers(balance.multipliedBytes(), planning.tuning().maxReducers())
                 : 0;
         if (forOutput >= 2 * reducers) {
             new ShuffleJoinPlanner(planning, fusion, top).plan(forOutput);

@@ -138,6 +138,35 @@ class BalanceTest {
                 .isGreaterThan(1);
     }
 
+    /** Each side has one key of 24 MB. */
+    @ParameterizedTest
+    @CsvSource({"semi, 120000, 200, a._c2 <> b._c2", "inner, 240, 100000, a._c2 < b._c2 AND a._c1 + b._c1 = 20"})
+    void largePartnersAreCopiedOnlyAFewTimes(String type, int rows, int width, String condition) throws IOException {
+        String padding = "x".repeat(width);
+        String log = write("log", IntStream.range(0, rows).mapToObj(row -> "7\t" + row + "\t" + row + padding));
+        Path report = folder.resolve("report.json");
+        Oracle.run(List.of(
+                "join",
+                "a=" + log,
+                "b=" + log,
+                "--type",
+                type,
+                "--on",
+                "a._c0 = b._c0 AND " + condition,
+                "--select",
+                "a._c1",
+                "--strategy",
+                "shuffle",
+                "--reducers",
+                "500",
+                "--explain",
+                "--report",
+                report.toString()));
+        int slices =
+                new ObjectMapper().readTree(report.toFile()).findValue("slices").asInt();
+        assertThat(slices * Files.size(Path.of(log))).isBetween(48_000_000L, 4_500_000_000L);
+    }
+
     @Test
     void aSortedCompressedTableIsSampledByAJob() throws IOException {
         String packed = folder.resolve("packed").toString();
