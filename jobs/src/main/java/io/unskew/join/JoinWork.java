@@ -12,13 +12,11 @@ final class JoinWork {
      * A semi or anti join with a condition stops at a row's first partner, which mostly comes soon but may never. So all
      * its keys together are planned to search this many pairs at most.
      */
-    private static final double SEARCHED_PAIRS = 64e6;
+    private static final double SEARCHED_PAIRS = 16e6;
     /** Testing a pair, however wide, costs about as much as shuffling this many bytes. */
     private static final double BYTES_PER_TEST = 64;
     /** A copy of this size is little beside a reducer's own input. */
     private static final double SMALL_COPY = 16e6;
-    /** Once the copies are this many times a key's own bytes, more slices make each one hardly smaller. */
-    private static final double COPIES_OF_INPUT = 4;
 
     private final KeySample sample;
     private final double[] rowBytes;
@@ -61,16 +59,17 @@ final class JoinWork {
                 .sum();
     }
 
-    /** Each slice needs a salted row, and gets a copy of the key's other rows. */
+    /**
+     * Each slice needs a salted row, and gets a copy of the key's other rows. Once the copies outweigh both the key's input
+     * and its pairs, more slices make each one hardly smaller.
+     */
     double mostSlices(int key, int saltedTag) {
         double input = IntStream.range(0, rowBytes.length)
                 .mapToDouble(tag -> rows(tag, key) * rowBytes[tag])
                 .sum();
         double salted = rows(saltedTag, key);
         double copy = input - salted * rowBytes[saltedTag];
-        return copy <= SMALL_COPY
-                ? salted
-                : Math.min(salted, Math.max(COPIES_OF_INPUT * input, weight(key) * pairBytes) / copy);
+        return copy <= SMALL_COPY ? salted : Math.min(salted, Math.max(input, weight(key) * pairBytes) / copy);
     }
 
     /** Mappers drop the repeats of a table whose keys alone matter. */

@@ -125,11 +125,14 @@ final class Sampler {
                 .toList();
         Schema schema = new Schema(
                 keys.stream().map(key -> new Field("key", key.type())).toList());
-        return whole(
+        Sample thinned = whole(
                 new Pipeline(jobs.run(new Pipeline(data, steps), schema), List.of()),
                 Expr.columns(schema),
                 1,
                 1 / fraction);
+        // The job wrote keys alone, which say nothing of a row's width.
+        Sample size = size(pipeline);
+        return new Sample(thinned.pieces(), thinned.rows(), thinned.rows() * size.bytes() / Math.max(1, size.rows()));
     }
 
     private static boolean isImagined(Pipeline pipeline) {

@@ -164,7 +164,7 @@ class BalanceTest {
                 report.toString()));
         int slices =
                 new ObjectMapper().readTree(report.toFile()).findValue("slices").asInt();
-        assertThat(slices * Files.size(Path.of(log))).isBetween(48_000_000L, 4_500_000_000L);
+        assertThat(slices * Files.size(Path.of(log))).isBetween(Files.size(Path.of(log)), 1_200_000_000L);
     }
 
     @Test
