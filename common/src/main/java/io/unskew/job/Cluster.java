@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
@@ -51,11 +53,16 @@ public final class Cluster implements AutoCloseable {
 
     /** Works on a copy of the configuration. What was chosen in it wins over Unskew's own tuning. */
     public static Cluster connect(Configuration given, Progress progress) throws IOException {
+        if (given.getResource("hdfs-site.xml") != null) {
+            // Hadoop reads this file only once an HDFS class is loaded, which is too late for a copy.
+            HdfsConfiguration.init();
+        }
         // Only a JobConf reads mapred-site.xml, and making one parses all of MapReduce's and YARN's defaults.
         boolean installed = given.getResource("mapred-site.xml") != null || isYarn(given);
         Configuration conf = installed ? withMapReduce(given) : Settings.detach(given, _ -> true);
         NioFileSystem.install(conf);
         Settings.prefer(conf, CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_KEY, 64 << 10);
+        closeFilesSooner(conf);
         prepareProcess(conf, isYarn(conf));
         Cluster cluster = new Cluster(
                 conf, progress, isYarn(conf) ? new YarnEngine(conf, progress) : new EmbeddedEngine(conf, progress));
@@ -67,6 +74,19 @@ public final class Cluster implements AutoCloseable {
         JobConf conf = new JobConf(given);
         conf.reloadConfiguration();
         return conf;
+    }
+
+    /**
+     * Closing an HDFS file sleeps 400 ms whenever the NameNode has not yet heard of its last block, and twice as long at
+     * each of 5 retries. These values wait as long in all, but start with the few milliseconds that are mostly enough.
+     */
+    private static void closeFilesSooner(Configuration conf) {
+        String delay = HdfsClientConfigKeys.BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_KEY;
+        String retries = HdfsClientConfigKeys.BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_KEY;
+        if (!Settings.isChosen(conf, delay) && !Settings.isChosen(conf, retries)) {
+            Settings.prefer(conf, delay, 7);
+            Settings.prefer(conf, retries, 11);
+        }
     }
 
     private static boolean isYarn(Configuration conf) {

@@ -38,8 +38,9 @@ public final class MapWork {
         TaskFlows flows = new TaskFlows(stage, host, task, this::openShuffle);
         Sink sink = Sink.mapping(this::count, flows.open(input.flow()));
         BadRowLog badRows = new BadRowLog(stage, host);
-        try (badRows) {
-            input.source().read(host, slices, badRows, sink);
+        try (badRows;
+                Source.Reader reader = input.source().open(host, badRows)) {
+            reader.read(slices, sink);
         }
         sink.finish();
         return new Manifest(

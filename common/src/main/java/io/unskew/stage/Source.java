@@ -8,33 +8,49 @@ import io.unskew.table.BadRows;
 import io.unskew.table.FileSlice;
 import io.unskew.table.TableReader;
 import io.unskew.table.TableScan;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 
 /** Where a mapper's rows come from. */
 public sealed interface Source extends Serializable {
-    /** Passes on rows until the sink wants no more, and does not finish it. */
-    void read(Host host, List<FileSlice> slices, BadRows badRows, Sink sink) throws IOException;
+    Reader open(Host host, BadRows badRows);
+
+    interface Reader extends Closeable {
+        /** Passes on rows until the sink wants no more, and does not finish it. */
+        void read(List<FileSlice> slices, Sink sink) throws IOException;
+
+        @Override
+        default void close() throws IOException {}
+    }
 
     record Scan(TableScan scan) implements Source {
         @Override
-        public void read(Host host, List<FileSlice> slices, BadRows badRows, Sink sink) throws IOException {
-            TableReader reader = new TableReader(host.conf(), scan, badRows);
-            for (FileSlice slice : slices) {
-                if (sink.wantsMore()) {
-                    reader.read(slice, sink);
+        public Reader open(Host host, BadRows badRows) {
+            TableReader table = new TableReader(host.conf(), scan, badRows);
+            return new Reader() {
+                @Override
+                public void read(List<FileSlice> slices, Sink sink) throws IOException {
+                    for (FileSlice slice : slices) {
+                        table.read(slice, sink);
+                        host.advance(slice.length());
+                    }
                 }
-                host.advance(slice.length());
-            }
+
+                @Override
+                public void close() throws IOException {
+                    table.close();
+                }
+            };
         }
     }
 
     /** Constant rows, read by one mapper, which has no slices. */
     record Rows(List<Type> types, Block block) implements Source {
         @Override
-        public void read(Host host, List<FileSlice> slices, BadRows badRows, Sink sink) {
-            new RowCodec(types).unpack(block, sink::accept);
+        public Reader open(Host host, BadRows badRows) {
+            return (_, sink) -> new RowCodec(types).unpack(block, sink::accept);
         }
     }
 }

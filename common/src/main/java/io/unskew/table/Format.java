@@ -2,6 +2,7 @@ package io.unskew.table;
 
 import io.unskew.data.Schema;
 import io.unskew.data.Sink;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
@@ -9,7 +10,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 
 /** One file format. Every failure is an {@link UnskewException} or an {@link IOException}. */
-public interface Format {
+public interface Format extends Closeable {
     /** How finely a file can be cut into slices. */
     enum Splitting {
         /** Only from its start, as with gzip. */
@@ -39,6 +40,10 @@ public interface Format {
      * selects data columns only.
      */
     void read(Configuration conf, FileSlice slice, TableScan scan, BadRows badRows, Sink sink) throws IOException;
+
+    /** Closes the file that {@link #read} may have left open for its next slice. */
+    @Override
+    default void close() throws IOException {}
 
     /** Tells how many rows a file has, from its footer or its first bytes. Asked only of files that are not FINE. */
     default OptionalLong estimateRows(Configuration conf, DataFile file) throws IOException {

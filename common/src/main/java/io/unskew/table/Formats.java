@@ -13,7 +13,7 @@ import io.unskew.table.text.TextFormat;
 public final class Formats {
     private Formats() {}
 
-    /** An instance serves one thread, and may remember what it learnt of the last file that it read. */
+    /** An instance serves one thread, and must be closed once it has read rows. */
     public static Format of(FormatKind kind) {
         return switch (kind) {
             case TEXT -> new TextFormat();

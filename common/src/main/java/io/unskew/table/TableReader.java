@@ -5,15 +5,17 @@ import io.unskew.data.Column;
 import io.unskew.data.Sink;
 import io.unskew.data.Values;
 import io.unskew.expr.Expr;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 
 /** Reads slices of a table's files, whatever their formats, and adds the partition columns. One thread uses it. */
-public final class TableReader {
+public final class TableReader implements Closeable {
     private final Configuration conf;
     private final TableScan scan;
     private final TableScan dataScan;
@@ -46,6 +48,11 @@ public final class TableReader {
         } catch (IOException e) {
             throw FileSystems.unreadable(file.path(), e);
         }
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(formats.values().toArray(Closeable[]::new));
     }
 
     private Sink addingPartition(DataFile file, Sink sink) {

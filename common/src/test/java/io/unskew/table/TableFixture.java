@@ -82,11 +82,12 @@ public final class TableFixture {
     /** Cuts every file at the given size, whatever its format says. */
     public static List<String> rows(TableScan scan, long sliceBytes, BadRows badRows) throws IOException {
         List<String> rows = new ArrayList<>();
-        TableReader reader = new TableReader(CONF, scan, badRows);
-        for (DataFile file : TableFiles.list(CONF, scan, _ -> {})) {
-            for (long at = 0; at < file.length(); at += sliceBytes) {
-                FileSlice slice = new FileSlice(file, at, Math.min(sliceBytes, file.length() - at));
-                reader.read(slice, Sink.of(batch -> rows.addAll(show(scan.schema(), batch))));
+        try (TableReader reader = new TableReader(CONF, scan, badRows)) {
+            for (DataFile file : TableFiles.list(CONF, scan, _ -> {})) {
+                for (long at = 0; at < file.length(); at += sliceBytes) {
+                    FileSlice slice = new FileSlice(file, at, Math.min(sliceBytes, file.length() - at));
+                    reader.read(slice, Sink.of(batch -> rows.addAll(show(scan.schema(), batch))));
+                }
             }
         }
         return rows;

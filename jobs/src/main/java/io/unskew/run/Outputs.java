@@ -7,6 +7,7 @@ import io.unskew.job.Cluster;
 import io.unskew.merge.SmallFileMerge;
 import io.unskew.plan.Dataset;
 import io.unskew.plan.Plan;
+import io.unskew.stage.Source;
 import io.unskew.stage.Stage;
 import io.unskew.table.DataFile;
 import io.unskew.table.Destination;
@@ -88,14 +89,11 @@ final class Outputs implements Closeable {
         for (Target target : targets) {
             if (target.destination instanceof Destination.Client(Sink sink)) {
                 Dataset rows = scratch.dataset(target.output, target.files);
-                rows.source()
-                        .read(
-                                new ClientHost(cluster.conf(), 0, ""),
-                                rows.files().stream().map(DataFile::whole).toList(),
-                                (problem, _) -> {
-                                    throw new UnskewException(problem);
-                                },
-                                sink);
+                try (Source.Reader reader = rows.source().open(new ClientHost(cluster.conf(), 0, ""), (problem, _) -> {
+                    throw new UnskewException(problem);
+                })) {
+                    reader.read(rows.files().stream().map(DataFile::whole).toList(), sink);
+                }
                 sink.finish();
             }
         }

@@ -14,12 +14,12 @@ import io.unskew.stage.Source;
 import io.unskew.stage.Step;
 import io.unskew.table.BadRows;
 import io.unskew.table.FileSlice;
+import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 
 /** Runs a pipeline on pieces of its dataset, and keeps the keys that come out. One thread uses it. */
-final class PieceReader {
+final class PieceReader implements Closeable {
     /**
      * A join may try any number of pairs for a few rows, whether or not they pass its condition. Past this many, the
      * steps stop, and the rest of the piece is taken to be as much work.
@@ -41,9 +41,7 @@ final class PieceReader {
         }
     }
 
-    private final Host host;
-    private final Source source;
-    private final BadRows badRows;
+    private final Source.Reader source;
     private final Sink steps;
     private final int stepCount;
     private final Projection keys;
@@ -65,11 +63,9 @@ final class PieceReader {
      * @param keyBytes the most to keep of one piece
      */
     PieceReader(Host host, Pipeline pipeline, List<Expr> keyExprs, BadRows badRows, double keptShare, long keyBytes) {
-        this.host = host;
-        this.badRows = badRows;
         this.keptShare = keyExprs.isEmpty() ? Math.min(keptShare, 0.05) : keptShare;
         this.keyBytes = keyBytes;
-        source = pipeline.data().source();
+        source = pipeline.data().source().open(host, badRows);
         stepCount = pipeline.steps().size();
         HostedTask task =
                 new HostedTask(new ClientHost(host.conf(), host.memory(), host.attempt(), this::worked), 0, 0, 1);
@@ -79,7 +75,7 @@ final class PieceReader {
     }
 
     /** Reads until {@code mostRows} have gone in. */
-    Piece read(List<FileSlice> slices, long mostRows) {
+    Piece read(List<FileSlice> slices, long mostRows) throws IOException {
         kept = new BlockBuilder();
         read = 0;
         rows = 0;
@@ -103,13 +99,14 @@ final class PieceReader {
                 return read < mostRows;
             }
         };
-        try {
-            source.read(host, slices, badRows, counting);
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
+        source.read(slices, counting);
         double scale = floodedAt == 0 ? 1 : (double) read / floodedAt;
         return new Piece(read, (long) (rows * scale), (long) (bytes * scale), kept.drain());
+    }
+
+    @Override
+    public void close() throws IOException {
+        source.close();
     }
 
     private void push(Batch batch) {

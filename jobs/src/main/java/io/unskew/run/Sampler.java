@@ -27,6 +27,7 @@ import io.unskew.table.FormatKind;
 import io.unskew.table.Formats;
 import io.unskew.table.Splits;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -241,10 +242,13 @@ final class Sampler {
         int threads = Math.clamp(places.size() / 2, 1, Runtime.getRuntime().availableProcessors());
         PieceReader.Piece[] pieces = new PieceReader.Piece[places.size()];
         IntStream.range(0, threads).parallel().forEach(thread -> {
-            PieceReader reader = new PieceReader(
-                    host, pipeline, keys, badRows, keptShare, host.memory() / 2 / Math.max(1, places.size()));
-            for (int place = thread; place < pieces.length; place += threads) {
-                pieces[place] = reader.read(places.get(place), mostRows);
+            try (PieceReader reader = new PieceReader(
+                    host, pipeline, keys, badRows, keptShare, host.memory() / 2 / Math.max(1, places.size()))) {
+                for (int place = thread; place < pieces.length; place += threads) {
+                    pieces[place] = reader.read(places.get(place), mostRows);
+                }
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
             }
         });
         return List.of(pieces);

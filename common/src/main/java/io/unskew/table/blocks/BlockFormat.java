@@ -10,10 +10,12 @@ import io.unskew.data.Sink;
 import io.unskew.data.UnskewException;
 import io.unskew.table.BadRows;
 import io.unskew.table.DataFile;
+import io.unskew.table.FileParts;
 import io.unskew.table.FileSlice;
 import io.unskew.table.Format;
 import io.unskew.table.Storage;
 import io.unskew.table.TableScan;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -58,25 +60,27 @@ public final class BlockFormat implements Format {
     public static void readBlocks(Configuration conf, FileSlice slice, Predicate<Block> blocks) throws IOException {
         Path path = slice.file().path();
         try (FSDataInputStream in = path.getFileSystem(conf).open(path)) {
-            long index = longAt(in, slice.file().length() - Long.BYTES);
-            long end = firstBlockFrom(in, index, slice.end());
-            in.seek(firstBlockFrom(in, index, slice.start()));
+            FileParts parts = new FileParts(in, slice.file().length());
+            long index = longAt(parts, slice.file().length() - Long.BYTES);
+            long start = firstBlockFrom(parts, index, slice.start());
+            long end = firstBlockFrom(parts, index, slice.end());
+            DataInputStream stored = new DataInputStream(parts.stream(start, end));
             boolean more = true;
-            while (more && in.getPos() < end) {
-                more = blocks.test(Block.read(in));
+            for (long at = start; more && at < end; ) {
+                Block block = Block.read(stored);
+                at += Block.HEADER + block.length();
+                more = blocks.test(block);
             }
         }
     }
 
-    private static long firstBlockFrom(FSDataInputStream in, long index, long offset) throws IOException {
+    private static long firstBlockFrom(FileParts parts, long index, long offset) throws IOException {
         long line = Math.ceilDiv(offset, GRID);
-        return line * GRID < index ? longAt(in, index + line * Long.BYTES) : index;
+        return line * GRID < index ? longAt(parts, index + line * Long.BYTES) : index;
     }
 
-    private static long longAt(FSDataInputStream in, long offset) throws IOException {
-        byte[] bytes = new byte[Long.BYTES];
-        in.readFully(offset, bytes);
-        return ByteBuffer.wrap(bytes).getLong();
+    private static long longAt(FileParts parts, long offset) throws IOException {
+        return ByteBuffer.wrap(parts.bytes(offset, offset + Long.BYTES)).getLong();
     }
 
     @Override

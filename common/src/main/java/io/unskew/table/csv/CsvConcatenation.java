@@ -71,7 +71,9 @@ public final class CsvConcatenation implements Concatenation<LinePiece> {
             rows.incrementAndGet();
             return false;
         };
-        new CsvFormat().read(conf, file.whole(), scan, counted, Sink.of(batch -> rows.addAndGet(batch.rows())));
+        try (CsvFormat format = new CsvFormat()) {
+            format.read(conf, file.whole(), scan, counted, Sink.of(batch -> rows.addAndGet(batch.rows())));
+        }
         return rows.get();
     }
 }

@@ -15,6 +15,7 @@ import io.unskew.table.TableReader;
 import io.unskew.table.TableScan;
 import io.unskew.table.text.Codec;
 import io.unskew.table.text.Inference;
+import io.unskew.table.text.LastFile;
 import io.unskew.table.text.Limits;
 import io.unskew.table.text.LineWriter;
 import io.unskew.table.text.Lines;
@@ -34,7 +35,6 @@ import java.util.SequencedMap;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.jspecify.annotations.Nullable;
 
 /** CSV and TSV. A quoted line break hides where rows start, so a file is cut only if {@code multiline} is false. */
 public final class CsvFormat implements Format {
@@ -42,8 +42,7 @@ public final class CsvFormat implements Format {
 
     private static final int CHUNK = 128 << 10;
 
-    private @Nullable DataFile lastFile;
-    private @Nullable CsvLayout lastLayout;
+    private final LastFile<CsvLayout> lastFile = new LastFile<>(CsvLayout::of);
 
     @Override
     public Inspection inspect(Configuration conf, List<DataFile> files) throws IOException {
@@ -63,7 +62,9 @@ public final class CsvFormat implements Format {
             if (layout.fieldCount() == 0) {
                 // Reading names the fault, if one is why no first row was found.
                 Table table = Table.of("ALIAS", file.path(), Schema.EMPTY, file.storage());
-                new TableReader(conf, TableScan.all(table), (_, _) -> false).read(file.whole(), Sink.of(_ -> {}));
+                try (TableReader reader = new TableReader(conf, TableScan.all(table), (_, _) -> false)) {
+                    reader.read(file.whole(), Sink.of(_ -> {}));
+                }
             }
         }
         List<String> columns = List.copyOf(names.values());
@@ -108,21 +109,22 @@ public final class CsvFormat implements Format {
         if (whole && slice.start() > 0) {
             return;
         }
-        try (TextFile text = TextFile.open(conf, file)) {
-            if (lastLayout == null || !file.equals(lastFile)) {
-                lastLayout = CsvLayout.of(text);
-                lastFile = file;
-            }
-            CsvLayout layout = lastLayout;
-            RowDecoder decoder = new RowDecoder(
-                    scan, CsvColumns.fields(scan, file, layout), Math.max(1, layout.fieldCount()), badRows);
-            int footer = TextFile.lines(file.storage(), Storage.FOOTER);
-            long endLine = footer == 0 ? Long.MAX_VALUE : text.countLines() - footer;
-            int headerLines = CsvLayout.hasHeader(file.storage()) ? layout.linesAbove() + 1 : 0;
-            try (Lines lines = text.read(whole ? file.whole() : slice, headerLines)) {
-                read(lines, layout, scan.table(), endLine, decoder, sink);
-            }
+        LastFile.Open<CsvLayout> open = lastFile.open(conf, file);
+        TextFile text = open.text();
+        CsvLayout layout = open.layout();
+        RowDecoder decoder =
+                new RowDecoder(scan, CsvColumns.fields(scan, file, layout), Math.max(1, layout.fieldCount()), badRows);
+        int footer = TextFile.lines(file.storage(), Storage.FOOTER);
+        long endLine = footer == 0 ? Long.MAX_VALUE : text.countLines() - footer;
+        int headerLines = CsvLayout.hasHeader(file.storage()) ? layout.linesAbove() + 1 : 0;
+        try (Lines lines = text.read(whole ? file.whole() : slice, headerLines)) {
+            read(lines, layout, scan.table(), endLine, decoder, sink);
         }
+    }
+
+    @Override
+    public void close() throws IOException {
+        lastFile.close();
     }
 
     @Override

@@ -140,34 +140,35 @@ public final class Inference {
         }
         Schema strings = new Schema(
                 names.stream().map(name -> new Field(name, Type.STRING)).toList());
-        TableReader reader = new TableReader(
-                conf, TableScan.all(Table.of("ALIAS", first.path(), strings, first.storage())), (_, _) -> false);
         List<TypeGuess> guesses = Stream.generate(
                         () -> new TypeGuess(first.storage().format()))
                 .limit(names.size())
                 .toList();
         List<DataFile> sample = sample(files);
         long cells = readsWhole(files) ? WHOLE_CELLS : SAMPLED_CELLS / sample.size();
-        for (DataFile file : sample) {
-            reader.read(file.whole(), new Sink() {
-                private long seen;
+        try (TableReader reader = new TableReader(
+                conf, TableScan.all(Table.of("ALIAS", first.path(), strings, first.storage())), (_, _) -> false)) {
+            for (DataFile file : sample) {
+                reader.read(file.whole(), new Sink() {
+                    private long seen;
 
-                @Override
-                public void accept(Batch batch) {
-                    seen += (long) batch.rows() * guesses.size();
-                    for (int index = 0; index < guesses.size(); index++) {
-                        guesses.get(index).see((BytesColumn) batch.column(index), batch.rows());
+                    @Override
+                    public void accept(Batch batch) {
+                        seen += (long) batch.rows() * guesses.size();
+                        for (int index = 0; index < guesses.size(); index++) {
+                            guesses.get(index).see((BytesColumn) batch.column(index), batch.rows());
+                        }
                     }
-                }
 
-                @Override
-                public void finish() {}
+                    @Override
+                    public void finish() {}
 
-                @Override
-                public boolean wantsMore() {
-                    return seen < cells;
-                }
-            });
+                    @Override
+                    public boolean wantsMore() {
+                        return seen < cells;
+                    }
+                });
+            }
         }
         return guesses;
     }

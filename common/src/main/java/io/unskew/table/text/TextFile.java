@@ -2,6 +2,8 @@ package io.unskew.table.text;
 
 import io.unskew.data.UnskewException;
 import io.unskew.table.DataFile;
+import io.unskew.table.FileParts;
+import io.unskew.table.FileRange;
 import io.unskew.table.FileSlice;
 import io.unskew.table.FileSystems;
 import io.unskew.table.Format;
@@ -40,15 +42,18 @@ public final class TextFile implements Closeable {
     private final Configuration conf;
     private final DataFile file;
     private final FSDataInputStream in;
+    private final FileParts parts;
     private final Codec codec;
     private Charset charset;
+    private int knownHeaderLines;
+    private long knownHeaderEnd;
 
     private TextFile(Configuration conf, DataFile file, FSDataInputStream in) throws IOException {
         this.conf = conf;
         this.file = file;
         this.in = in;
-        byte[] head = new byte[(int) Math.min(Signatures.HEAD, file.length())];
-        in.readFully(0, head);
+        parts = new FileParts(in, file.length());
+        byte[] head = parts.bytes(0, Math.min(Signatures.HEAD, file.length()));
         String start = new String(head, StandardCharsets.ISO_8859_1);
         refuseOtherFormats(head, start);
         codec = Codec.of(file.path()) != Codec.NONE ? Codec.of(file.path()) : codecByStart(start);
@@ -127,23 +132,18 @@ public final class TextFile implements Closeable {
                 && splitting(file) != Format.Splitting.NONE;
         if (!cut) {
             return slice.start() == 0
-                    ? fromTop(codec.decompress(range(0, file.length())), file.length())
+                    ? fromTop(codec.decompress(new FileRange(in, 0, file.length())), file.length())
                     : new Lines(file, InputStream.nullInputStream(), slice.start(), 0, false, charset);
         }
         if (codec == Codec.BZIP2) {
             InputStream text = Bzip2Slice.open(conf, in, slice);
             return slice.start() == 0 ? fromTop(text, Long.MAX_VALUE) : lines(text, slice.start(), Long.MAX_VALUE);
         }
-        long headerEnd = 0;
-        for (int line = 0; line < headerLines && headerEnd < file.length(); line++) {
-            headerEnd = lineStart(headerEnd + 1);
-        }
+        long headerEnd = headerEnd(headerLines);
+        long start = slice.start() == 0 ? 0 : Math.max(headerEnd, lineStart(slice.start()));
         long end = Math.max(headerEnd, lineStart(slice.end()));
-        if (slice.start() == 0) {
-            return fromTop(range(0, end), end);
-        }
-        long start = Math.max(headerEnd, lineStart(slice.start()));
-        return lines(range(start, end), start, end - start);
+        InputStream text = parts.stream(start, end);
+        return slice.start() == 0 ? fromTop(text, end) : lines(text, start, end - start);
     }
 
     public long countLines() throws IOException {
@@ -192,17 +192,27 @@ public final class TextFile implements Closeable {
         return new Lines(file, Transcoder.toUtf8(text, charset), start, length, verbatim, charset);
     }
 
+    private long headerEnd(int headerLines) throws IOException {
+        if (headerLines != knownHeaderLines) {
+            knownHeaderEnd = 0;
+            for (int line = 0; line < headerLines && knownHeaderEnd < file.length(); line++) {
+                knownHeaderEnd = lineStart(knownHeaderEnd + 1);
+            }
+            knownHeaderLines = headerLines;
+        }
+        return knownHeaderEnd;
+    }
+
     /** Returns where the first line starts at or after a position. A line ends with LF, CR or CR LF, as in Hadoop. */
     private long lineStart(long position) throws IOException {
         if (position >= file.length()) {
             return file.length();
         }
-        InputStream rest = range(position - 1, file.length());
-        byte[] probe = new byte[PROBE];
         long at = position - 1;
         byte previous = 0;
-        for (int count; (count = rest.read(probe)) > 0; ) {
-            for (int index = 0; index < count; index++, at++) {
+        for (int size = PROBE; at < file.length(); size = Math.min(4 * size, FileParts.SHORT)) {
+            byte[] probe = parts.bytes(at, Math.min(at + size, file.length()));
+            for (int index = 0; index < probe.length; index++, at++) {
                 if (probe[index] == '\n' || previous == '\r') {
                     return probe[index] == '\n' ? at + 1 : at;
                 }
@@ -213,10 +223,6 @@ public final class TextFile implements Closeable {
             }
         }
         return file.length();
-    }
-
-    private InputStream range(long from, long to) {
-        return new FileRange(in, from, to);
     }
 
     private void refuseOtherFormats(byte[] head, String start) {

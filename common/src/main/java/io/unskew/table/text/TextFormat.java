@@ -15,12 +15,10 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.jspecify.annotations.Nullable;
 
 /** Hive's delimited text, as {@code LazySimpleSerDe} reads and writes it. */
 public final class TextFormat implements Format {
-    private @Nullable DataFile lastFile;
-    private @Nullable TextLayout lastLayout;
+    private final LastFile<TextLayout> lastFile = new LastFile<>(TextLayout::of);
 
     @Override
     public Inspection inspect(Configuration conf, List<DataFile> files) throws IOException {
@@ -58,26 +56,28 @@ public final class TextFormat implements Format {
             throws IOException {
         Storage storage = slice.file().storage();
         Table table = scan.table();
-        try (TextFile text = TextFile.open(conf, slice.file())) {
-            TextLayout layout = layout(text);
-            RowDecoder decoder = layout.decoder(scan, slice.file(), badRows);
-            Dialect dialect = layout.dialect(storage, table);
-            int header = TextFile.lines(storage, Storage.HEADER);
-            int footer = TextFile.lines(storage, Storage.FOOTER);
-            long endLine = footer == 0 ? Long.MAX_VALUE : text.countLines() - footer;
-            try (Lines lines = text.read(slice, header)) {
-                LineChunks chunks = new LineChunks(lines, LineChunks.CHUNK);
-                FieldScanner scanner =
-                        new FieldScanner(dialect, table.columns().size() == 1 && layout.fieldCount() <= 1, chunks);
-                while (sink.wantsMore() && chunks.scanNext(scanner)) {
-                    decoder.decode(
-                            scanner,
-                            scanner.rowAtLine(slice.start() == 0 ? header : 0),
-                            scanner.rowAtLine(endLine),
-                            sink);
-                }
+        LastFile.Open<TextLayout> open = lastFile.open(conf, slice.file());
+        TextFile text = open.text();
+        TextLayout layout = open.layout();
+        RowDecoder decoder = layout.decoder(scan, slice.file(), badRows);
+        Dialect dialect = layout.dialect(storage, table);
+        int header = TextFile.lines(storage, Storage.HEADER);
+        int footer = TextFile.lines(storage, Storage.FOOTER);
+        long endLine = footer == 0 ? Long.MAX_VALUE : text.countLines() - footer;
+        try (Lines lines = text.read(slice, header)) {
+            LineChunks chunks = new LineChunks(lines, LineChunks.CHUNK);
+            FieldScanner scanner =
+                    new FieldScanner(dialect, table.columns().size() == 1 && layout.fieldCount() <= 1, chunks);
+            while (sink.wantsMore() && chunks.scanNext(scanner)) {
+                decoder.decode(
+                        scanner, scanner.rowAtLine(slice.start() == 0 ? header : 0), scanner.rowAtLine(endLine), sink);
             }
         }
+    }
+
+    @Override
+    public void close() throws IOException {
+        lastFile.close();
     }
 
     @Override
@@ -95,13 +95,5 @@ public final class TextFormat implements Format {
                 dialect.delimiter(), dialect.nullText(), dialect.nullText(), escape, false, new HiveEscaping(dialect));
         return new LineWriter(TextFile.create(out, storage), columns, style)
                 .framed(TextFile.lines(storage, Storage.HEADER), TextFile.lines(storage, Storage.FOOTER));
-    }
-
-    private TextLayout layout(TextFile text) throws IOException {
-        if (lastLayout == null || !text.file().equals(lastFile)) {
-            lastLayout = TextLayout.of(text);
-            lastFile = text.file();
-        }
-        return lastLayout;
     }
 }

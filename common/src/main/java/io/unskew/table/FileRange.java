@@ -1,4 +1,4 @@
-package io.unskew.table.text;
+package io.unskew.table;
 
 import java.io.EOFException;
 import java.io.IOException;
