@@ -48,8 +48,10 @@ public final class CsvFormat implements Format {
     public Inspection inspect(Configuration conf, List<DataFile> files) throws IOException {
         SequencedMap<String, String> names = new LinkedHashMap<>();
         Set<String> labelled = new HashSet<>();
+        boolean allQuoted = false;
         for (DataFile file : Inference.sample(files)) {
             CsvLayout layout = TextFile.peek(conf, file, CsvLayout::of);
+            allQuoted |= layout.allQuoted();
             List<String> found = layout.header().isEmpty()
                     ? Inference.unnamed(layout.fieldCount())
                     : Inference.names(layout.header());
@@ -68,7 +70,7 @@ public final class CsvFormat implements Format {
             }
         }
         List<String> columns = List.copyOf(names.values());
-        List<TypeGuess> guesses = Inference.guesses(conf, files, columns);
+        List<TypeGuess> guesses = Inference.guesses(conf, files, columns, !allQuoted);
         int count = columns.size();
         // A separator at the end of every line makes a column with no name and no value.
         while (count > 1

@@ -26,9 +26,16 @@ import org.apache.hadoop.fs.Path;
  * @param header the header's cells, less the spaces around them; empty if the file has none
  * @param fieldCount of the header, or else of the first row; 0 for a file with no rows
  * @param firstField of the same row
+ * @param allQuoted whether every field is in quotes, which then cannot tell an empty string from a missing value
  */
 public record CsvLayout(
-        String separator, boolean spaced, int linesAbove, List<String> header, int fieldCount, String firstField) {
+        String separator,
+        boolean spaced,
+        int linesAbove,
+        List<String> header,
+        int fieldCount,
+        String firstField,
+        boolean allQuoted) {
     private static final int FIRST_READ = 16 << 10;
     private static final int ROWS_SEEN = 40;
     private static final String SEPARATOR_LINE = "sep=";
@@ -87,17 +94,20 @@ public record CsvLayout(
 
     private static CsvLayout of(DataFile file, Reading reading) {
         if (reading.rows().isEmpty()) {
-            return new CsvLayout(reading.separator(), reading.spaced(), 0, List.of(), 0, "");
+            return new CsvLayout(reading.separator(), reading.spaced(), 0, List.of(), 0, "", false);
         }
         TopRow first = reading.rows().get(reading.header());
         String firstField = new String(CsvSyntax.bytes(first.cells().getFirst()), StandardCharsets.UTF_8);
+        boolean allQuoted = reading.rows().stream().skip(reading.header()).allMatch(TopRow::allQuoted);
         if (!hasHeader(file.storage())) {
-            return new CsvLayout(reading.separator(), reading.spaced(), 0, List.of(), reading.width(), firstField);
+            return new CsvLayout(
+                    reading.separator(), reading.spaced(), 0, List.of(), reading.width(), firstField, allQuoted);
         }
         List<String> header = first.cells().stream()
                 .map(cell -> Inference.headerCell(file, CsvSyntax.bytes(cell)))
                 .toList();
-        return new CsvLayout(reading.separator(), reading.spaced(), first.line(), header, header.size(), firstField);
+        return new CsvLayout(
+                reading.separator(), reading.spaced(), first.line(), header, header.size(), firstField, allQuoted);
     }
 
     private static Reading bestReading(Lines lines, byte[] top, boolean whole) {
@@ -166,7 +176,7 @@ public record CsvLayout(
             }
         }
         List<TopRow> rows = IntStream.range(0, parsed.rows())
-                .mapToObj(row -> new TopRow((int) parsed.line(row), parsed.cells(row)))
+                .mapToObj(row -> new TopRow((int) parsed.line(row), parsed.cells(row), parsed.isAllQuoted(row)))
                 .toList();
         return new Reading(separator, spaced, rows, isUndeclared(storage) ? TopRow.header(rows) : 0);
     }

@@ -78,6 +78,10 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> implements FieldRows {
         return IntStream.range(firstFields[row], firstFields[row + 1]).noneMatch(field -> quoted[field]);
     }
 
+    boolean isAllQuoted(int row) {
+        return IntStream.range(firstFields[row], firstFields[row + 1]).allMatch(field -> quoted[field]);
+    }
+
     /** Returns a row's fields, with one char for each byte. */
     List<String> cells(int row) {
         return IntStream.range(firstFields[row], firstFields[row + 1])

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** One of the first rows of a CSV file that are not empty, among which the header is looked for. */
-record TopRow(int line, List<String> cells) {
+record TopRow(int line, List<String> cells, boolean allQuoted) {
     private static final Pattern VALUE = Pattern.compile("[-+]?\\d[-\\d.,:/ ]*");
 
     /**

@@ -120,7 +120,7 @@ public final class Inference {
     }
 
     static Schema columns(Configuration conf, List<DataFile> files, List<String> names) throws IOException {
-        return schema(names, guesses(conf, files, names));
+        return schema(names, guesses(conf, files, names, false));
     }
 
     public static Schema schema(List<String> names, List<TypeGuess> guesses) {
@@ -130,9 +130,13 @@ public final class Inference {
                 .toList());
     }
 
-    /** Reads the files as strings. Bad rows say nothing of the types, and the job reports them. */
-    public static List<TypeGuess> guesses(Configuration conf, List<DataFile> files, List<String> names)
-            throws IOException {
+    /**
+     * Reads the files as strings. Bad rows say nothing of the types, and the job reports them.
+     *
+     * @param emptyIsString whether an empty value that is not null makes its column a string
+     */
+    public static List<TypeGuess> guesses(
+            Configuration conf, List<DataFile> files, List<String> names, boolean emptyIsString) throws IOException {
         DataFile first = files.getFirst();
         if (names.isEmpty()) {
             throw new UnskewException("%s is empty, so its columns are unknown. Declare them with --schema"
@@ -140,8 +144,7 @@ public final class Inference {
         }
         Schema strings = new Schema(
                 names.stream().map(name -> new Field(name, Type.STRING)).toList());
-        List<TypeGuess> guesses = Stream.generate(
-                        () -> new TypeGuess(first.storage().format()))
+        List<TypeGuess> guesses = Stream.generate(() -> new TypeGuess(emptyIsString))
                 .limit(names.size())
                 .toList();
         List<DataFile> sample = sample(files);

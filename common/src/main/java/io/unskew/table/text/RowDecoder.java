@@ -136,7 +136,7 @@ public final class RowDecoder {
         BitSet misfits = new BitSet();
         Column values = parsers.get(index).parseColumn(text, count, misfits::set);
         if (table.inferred() && !type.isText()) {
-            values = TypeGuess.keepSpelling(table.storage().format(), type, text, values, count, misfits);
+            values = TypeGuess.keepSpelling(type, text, values, count, misfits);
         } else if (type.isInteger() && !misfits.isEmpty()) {
             // A bad row that is kept reads as in Hive, which drops the fraction of 12.7.
             values = ValueParser.of(type, ValueParser.Rule.CAST).parseColumn(text, count, _ -> {});

@@ -5,11 +5,11 @@ import io.unskew.data.Column;
 import io.unskew.data.Type;
 import io.unskew.data.ValueParser;
 import io.unskew.data.ValuePrinter;
-import io.unskew.table.FormatKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * {@code 007}, {@code +1}, {@code 1e3}, and {@code 1.10} beside {@code 1.1}, all stay strings.
  */
 public final class TypeGuess {
-    private final FormatKind format;
+    private final boolean emptyIsString;
     /** The types that fit so far, best first; null until a value is seen. */
     private @Nullable List<Type> candidates;
 
@@ -29,16 +29,20 @@ public final class TypeGuess {
 
     /** For values in which an empty text is null, such as those of partitions. */
     public TypeGuess() {
-        this(FormatKind.TEXT);
+        this(false);
     }
 
-    TypeGuess(FormatKind format) {
-        this.format = format;
+    TypeGuess(boolean emptyIsString) {
+        this.emptyIsString = emptyIsString;
     }
 
     public void see(BytesColumn text, int rows) {
+        if (emptyIsString && IntStream.range(0, rows).anyMatch(row -> !text.isNull(row) && text.length(row) == 0)) {
+            candidates = List.of();
+            shortest = false;
+        }
         for (int row = 0; candidates == null && row < rows; row++) {
-            if (isValue(format, text, row)) {
+            if (isValue(text, row)) {
                 candidates = candidatesFor(text.stringAt(row));
             }
         }
@@ -46,7 +50,7 @@ public final class TypeGuess {
             return;
         }
         for (int row = 0; shortest && row < rows; row++) {
-            shortest = !isValue(format, text, row) || seeNumber(text.data(), text.starts()[row], text.ends()[row]);
+            shortest = !isValue(text, row) || seeNumber(text.data(), text.starts()[row], text.ends()[row]);
         }
         List<Type> fitting = new ArrayList<>();
         for (Type type : candidates) {
@@ -100,8 +104,7 @@ public final class TypeGuess {
     }
 
     /** Adds the rows whose value does not print as its text to the misfits, and returns the values with those null. */
-    static Column keepSpelling(
-            FormatKind format, Type type, BytesColumn text, Column values, int rows, BitSet misfits) {
+    static Column keepSpelling(Type type, BytesColumn text, Column values, int rows, BitSet misfits) {
         ValuePrinter printer = ValuePrinter.of(type);
         byte[] printed = new byte[printer.maxLength()];
         for (int row = 0; row < rows; row++) {
@@ -110,7 +113,7 @@ public final class TypeGuess {
                 if (!Arrays.equals(printed, 0, length, text.data(), text.starts()[row], text.ends()[row])) {
                     misfits.set(row);
                 }
-            } else if (isValue(format, text, row)) {
+            } else if (isValue(text, row)) {
                 misfits.set(row);
             }
         }
@@ -124,16 +127,15 @@ public final class TypeGuess {
         return values.withNulls(nulls);
     }
 
-    /** In Hive text an empty field may stand for null. In CSV it is null already, unless quotes made it a string. */
-    private static boolean isValue(FormatKind format, BytesColumn text, int row) {
-        return !text.isNull(row) && (text.length(row) > 0 || format == FormatKind.CSV);
+    private static boolean isValue(BytesColumn text, int row) {
+        return !text.isNull(row) && text.length(row) > 0;
     }
 
     private boolean fits(Type type, BytesColumn text, int rows) {
         BitSet misfits = new BitSet();
         Column values = ValueParser.of(type).parseColumn(text, rows, misfits::set);
         if (misfits.isEmpty()) {
-            keepSpelling(format, type, text, values, rows, misfits);
+            keepSpelling(type, text, values, rows, misfits);
         }
         return misfits.isEmpty();
     }

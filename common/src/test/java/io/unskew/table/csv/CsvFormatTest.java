@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.unskew.data.Batch;
 import io.unskew.data.Schema;
+import io.unskew.data.Type;
 import io.unskew.data.Values;
 import io.unskew.table.FormatKind;
 import io.unskew.table.Storage;
@@ -102,6 +103,14 @@ class CsvFormatTest {
                         .schema()
                         .names())
                 .containsExactly("_c0", "k", "K_3", "k_2");
+    }
+
+    @Test
+    void aMissingNumberIsNullWhereEveryFieldIsQuoted() throws IOException {
+        Table table = tables.file("q.csv", "'name','n'\n'a','10'\n'b',''\n'','9'\n".replace('\'', '"'))
+                .inferred("q.csv");
+        assertThat(table.columns().types()).containsExactly(Type.STRING, Type.BIGINT);
+        assertThat(rows(table)).containsExactly("a|10", "b|NULL", "|9");
     }
 
     @Test
