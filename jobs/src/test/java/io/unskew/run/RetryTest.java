@@ -26,6 +26,7 @@ import io.unskew.stage.Host;
 import io.unskew.stage.Manifest;
 import io.unskew.stage.MapWork;
 import io.unskew.stage.ReduceWork;
+import io.unskew.stage.Source;
 import io.unskew.stage.Stage;
 import io.unskew.table.BadRows;
 import io.unskew.table.DataFile;
@@ -147,15 +148,14 @@ class RetryTest {
             }
             List<String> rows = new ArrayList<>();
             Dataset last = results.getFirst();
-            last.source()
-                    .read(
-                            new ClientHost(cluster.conf(), 0, ""),
-                            last.files().stream().map(DataFile::whole).toList(),
-                            (_, _) -> false,
-                            Sink.of(batch -> IntStream.range(0, batch.rows())
-                                    .forEach(row ->
-                                            rows.add(Values.row(plan.schema().types(), batch, row)
-                                                    .toString()))));
+            try (Source.Reader reader = last.source().open(new ClientHost(cluster.conf(), 0, ""), (_, _) -> false)) {
+                reader.read(
+                        last.files().stream().map(DataFile::whole).toList(),
+                        Sink.of(batch -> IntStream.range(0, batch.rows())
+                                .forEach(
+                                        row -> rows.add(Values.row(plan.schema().types(), batch, row)
+                                                .toString()))));
+            }
             return rows.stream().sorted().toList();
         }
     }
