@@ -25,7 +25,11 @@ final class OrcOutput {
         Configuration own = new Configuration(conf);
         // Every stream of every column clears two buffers of this size, however small the file is.
         own.setIfUnset(OrcConf.BUFFER_SIZE.getAttribute(), "32768");
-        own.setIfUnset(OrcConf.DICTIONARY_IMPL.getAttribute(), "hash");
+        // A dictionary of mostly distinct strings takes most of the writer's time, and compression saves nearly as
+        // much.
+        own.setIfUnset(OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.getAttribute(), "0.2");
+        // Memory is checked after each batch. That rules out the hash dictionary, which walks all its buckets to
+        // answer.
         own.setIfUnset(OrcConf.ROWS_BETWEEN_CHECKS.getAttribute(), "1");
         return OrcFile.writerOptions(own)
                 .setSchema(row)
