@@ -48,10 +48,10 @@ public final class CsvFormat implements Format {
     public Inspection inspect(Configuration conf, List<DataFile> files) throws IOException {
         SequencedMap<String, String> names = new LinkedHashMap<>();
         Set<String> labelled = new HashSet<>();
-        boolean allQuoted = false;
+        boolean emptyIsString = false;
         for (DataFile file : Inference.sample(files)) {
             CsvLayout layout = TextFile.peek(conf, file, CsvLayout::of);
-            allQuoted |= layout.allQuoted();
+            emptyIsString |= layout.fieldCount() > 0 && !layout.allQuoted();
             List<String> found = layout.header().isEmpty()
                     ? Inference.unnamed(layout.fieldCount())
                     : Inference.names(layout.header());
@@ -70,7 +70,7 @@ public final class CsvFormat implements Format {
             }
         }
         List<String> columns = List.copyOf(names.values());
-        List<TypeGuess> guesses = Inference.guesses(conf, files, columns, !allQuoted);
+        List<TypeGuess> guesses = Inference.guesses(conf, files, columns, emptyIsString);
         int count = columns.size();
         // A separator at the end of every line makes a column with no name and no value.
         while (count > 1
@@ -114,8 +114,12 @@ public final class CsvFormat implements Format {
         LastFile.Open<CsvLayout> open = lastFile.open(conf, file);
         TextFile text = open.text();
         CsvLayout layout = open.layout();
-        RowDecoder decoder =
-                new RowDecoder(scan, CsvColumns.fields(scan, file, layout), Math.max(1, layout.fieldCount()), badRows);
+        RowDecoder decoder = new RowDecoder(
+                scan,
+                CsvColumns.fields(scan, file, layout),
+                Math.max(1, layout.fieldCount()),
+                !layout.allQuoted(),
+                badRows);
         int footer = TextFile.lines(file.storage(), Storage.FOOTER);
         long endLine = footer == 0 ? Long.MAX_VALUE : text.countLines() - footer;
         int headerLines = CsvLayout.hasHeader(file.storage()) ? layout.linesAbove() + 1 : 0;

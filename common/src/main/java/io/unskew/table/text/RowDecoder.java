@@ -31,6 +31,7 @@ public final class RowDecoder {
     private final Schema wanted;
     private final int[] fields;
     private final int fieldCount;
+    private final boolean emptyIsString;
     private final BadRows badRows;
     private final List<ValueParser> parsers;
     private @Nullable String @Nullable [] problems;
@@ -38,12 +39,14 @@ public final class RowDecoder {
     /**
      * @param fields for each of the scan's columns, its field in the file, or -1 if the file lacks it
      * @param fieldCount how many fields the file's first row has
+     * @param emptyIsString whether an empty value that is not null misfits an inferred type
      */
-    public RowDecoder(TableScan scan, int[] fields, int fieldCount, BadRows badRows) {
+    public RowDecoder(TableScan scan, int[] fields, int fieldCount, boolean emptyIsString, BadRows badRows) {
         this.table = scan.table();
         this.wanted = scan.table().columns().select(scan.columns());
         this.fields = fields;
         this.fieldCount = fieldCount;
+        this.emptyIsString = emptyIsString;
         this.badRows = badRows;
         parsers = wanted.types().stream().map(ValueParser::of).toList();
     }
@@ -51,7 +54,7 @@ public final class RowDecoder {
     /** Takes each column from the field at its own position. */
     public static RowDecoder positional(TableScan scan, int fieldCount, BadRows badRows) {
         return new RowDecoder(
-                scan, scan.columns().stream().mapToInt(Integer::intValue).toArray(), fieldCount, badRows);
+                scan, scan.columns().stream().mapToInt(Integer::intValue).toArray(), fieldCount, false, badRows);
     }
 
     /** Refuses a file whose first row is one field, which holds a likely delimiter, in a table of several columns. */
@@ -136,7 +139,7 @@ public final class RowDecoder {
         BitSet misfits = new BitSet();
         Column values = parsers.get(index).parseColumn(text, count, misfits::set);
         if (table.inferred() && !type.isText()) {
-            values = TypeGuess.keepSpelling(type, text, values, count, misfits);
+            values = TypeGuess.keepSpelling(emptyIsString, type, text, values, count, misfits);
         } else if (type.isInteger() && !misfits.isEmpty()) {
             // A bad row that is kept reads as in Hive, which drops the fraction of 12.7.
             values = ValueParser.of(type, ValueParser.Rule.CAST).parseColumn(text, count, _ -> {});

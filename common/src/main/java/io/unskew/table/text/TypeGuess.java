@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,12 +36,8 @@ public final class TypeGuess {
     }
 
     public void see(BytesColumn text, int rows) {
-        if (emptyIsString && IntStream.range(0, rows).anyMatch(row -> !text.isNull(row) && text.length(row) == 0)) {
-            candidates = List.of();
-            shortest = false;
-        }
         for (int row = 0; candidates == null && row < rows; row++) {
-            if (isValue(text, row)) {
+            if (isValue(emptyIsString, text, row)) {
                 candidates = candidatesFor(text.stringAt(row));
             }
         }
@@ -50,7 +45,8 @@ public final class TypeGuess {
             return;
         }
         for (int row = 0; shortest && row < rows; row++) {
-            shortest = !isValue(text, row) || seeNumber(text.data(), text.starts()[row], text.ends()[row]);
+            shortest =
+                    !isValue(emptyIsString, text, row) || seeNumber(text.data(), text.starts()[row], text.ends()[row]);
         }
         List<Type> fitting = new ArrayList<>();
         for (Type type : candidates) {
@@ -104,7 +100,8 @@ public final class TypeGuess {
     }
 
     /** Adds the rows whose value does not print as its text to the misfits, and returns the values with those null. */
-    static Column keepSpelling(Type type, BytesColumn text, Column values, int rows, BitSet misfits) {
+    static Column keepSpelling(
+            boolean emptyIsString, Type type, BytesColumn text, Column values, int rows, BitSet misfits) {
         ValuePrinter printer = ValuePrinter.of(type);
         byte[] printed = new byte[printer.maxLength()];
         for (int row = 0; row < rows; row++) {
@@ -113,7 +110,7 @@ public final class TypeGuess {
                 if (!Arrays.equals(printed, 0, length, text.data(), text.starts()[row], text.ends()[row])) {
                     misfits.set(row);
                 }
-            } else if (isValue(text, row)) {
+            } else if (isValue(emptyIsString, text, row)) {
                 misfits.set(row);
             }
         }
@@ -127,15 +124,15 @@ public final class TypeGuess {
         return values.withNulls(nulls);
     }
 
-    private static boolean isValue(BytesColumn text, int row) {
-        return !text.isNull(row) && text.length(row) > 0;
+    private static boolean isValue(boolean emptyIsString, BytesColumn text, int row) {
+        return !text.isNull(row) && (text.length(row) > 0 || emptyIsString);
     }
 
     private boolean fits(Type type, BytesColumn text, int rows) {
         BitSet misfits = new BitSet();
         Column values = ValueParser.of(type).parseColumn(text, rows, misfits::set);
         if (misfits.isEmpty()) {
-            keepSpelling(type, text, values, rows, misfits);
+            keepSpelling(emptyIsString, type, text, values, rows, misfits);
         }
         return misfits.isEmpty();
     }

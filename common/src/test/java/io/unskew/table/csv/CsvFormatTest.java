@@ -114,6 +114,19 @@ class CsvFormatTest {
     }
 
     @Test
+    void anEmptyStringThatInferenceDidNotSeeMisfitsANumber() throws IOException {
+        Table table = tables.file("late.csv", "a,b\n1,2\n").inferred("late.csv");
+        tables.file("late.csv", "a,b\n1,2\n3,\"\"\n");
+        assertThatThrownBy(() -> rows(table)).hasMessageContaining("line 3").hasMessageContaining("--schema");
+    }
+
+    @Test
+    void aFileThatQuotesEveryFieldLeavesAnotherFilesEmptyStringsAlone() throws IOException {
+        tables.file("t/1.csv", "\"a\",\"b\"\n\"1\",\"2\"\n").file("t/2.csv", "a,b\n3,\"\"\n");
+        assertThat(rows(tables.inferred("t"))).containsExactly("1|2", "3|");
+    }
+
+    @Test
     void onlyAnUnquotedEmptyFieldIsNull() throws IOException {
         assertThat(rows(tables.file("n.csv", "a,b\n1,2\n,\"\"\n").inferred("n.csv")))
                 .containsExactly("1|2", "NULL|");
